@@ -1,0 +1,4 @@
+version: 1
+name: other
+checks:
+  users: {type: file, path: /etc/passwd}

@@ -1,0 +1,3 @@
+version: 1
+name: pinned
+base: {from: "oci:layout:base"}
