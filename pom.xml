@@ -15,7 +15,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <pit.classes>dev.ingot.check.*Check,dev.ingot.check.Cards,dev.ingot.check.ServiceRequest,dev.ingot.check.*.RdmaDevice,dev.ingot.check.*.Audit,dev.ingot.check.*.Tally,dev.ingot.publish.Gate,dev.ingot.report.Proof,dev.ingot.target.Transcript,dev.ingot.target.Attempt</pit.classes>
+    <pit.classes>dev.ingot.check.*Check,dev.ingot.check.Cards,dev.ingot.check.*.ServiceRequest,dev.ingot.check.*.RdmaDevice,dev.ingot.check.*.Audit,dev.ingot.check.*.Tally,dev.ingot.publish.gate.Gate,dev.ingot.report.Proof,dev.ingot.verify.probe.Transcript,dev.ingot.verify.CheckAttempt</pit.classes>
     <!-- Java 17 decodes file names by the locale, and a bare container's has no accents. -->
     <tests.locale>C.UTF-8</tests.locale>
   </properties>
@@ -49,6 +49,41 @@
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.albfernandez</groupId>
+      <artifactId>juniversalchardet</artifactId>
+      <version>2.5.2</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.docker-java</groupId>
+      <artifactId>docker-java-api</artifactId>
+      <version>3.7.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.docker-java</groupId>
+      <artifactId>docker-java-core</artifactId>
+      <version>3.7.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.docker-java</groupId>
+      <artifactId>docker-java-transport</artifactId>
+      <version>3.7.1</version>
     </dependency>
     <dependency>
       <groupId>com.github.docker-java</groupId>
@@ -117,6 +152,21 @@
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpg-jdk18on</artifactId>
+      <version>1.87</version>
     </dependency>
     <dependency>
       <!-- Last, so that Java opens its jars only to write an SBOM. -->
@@ -279,7 +329,7 @@
         </dependencies>
         <configuration>
           <targetClasses>${pit.classes}</targetClasses>
-          <targetTests>dev.ingot.check.*Test,dev.ingot.publish.*Test,dev.ingot.target.*Test</targetTests>
+          <targetTests>dev.ingot.check.*Test,dev.ingot.publish.*Test,dev.ingot.verify.*Test</targetTests>
           <excludedMethods>probe,script,toString</excludedMethods>
           <outputFormats>HTML,CSV</outputFormats>
           <threads>2</threads>

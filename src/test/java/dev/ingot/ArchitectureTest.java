@@ -15,19 +15,8 @@ class ArchitectureTest {
   /** Each package may use only those after it. */
   private static final String[] ORDER =
       Stream.of(
-              "cli",
-              "publish",
-              "target",
-              "report",
-              "build",
-              "lock",
-              "profile",
-              "check",
-              "trust",
-              "engine",
-              "oci",
-              "document",
-              "system")
+              "cli", "publish", "verify", "report", "builder", "profile", "check", "trust",
+              "engine", "oci", "http", "yaml", "system")
           .map(name -> "dev.ingot." + name + "..")
           .toArray(String[]::new);
 
@@ -83,7 +72,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "dev\\.ingot\\.(engine\\..*|oci\\.Stores?|system\\.(Processes|Invocation))")
+            "dev\\.ingot\\.(engine\\..*|oci\\.(store|registry)\\..*|system\\.(Processes|Invocation))")
         .check(CODE);
   }
 

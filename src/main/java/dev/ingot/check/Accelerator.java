@@ -1,7 +1,8 @@
 package dev.ingot.check;
 
-import dev.ingot.document.Key;
-import dev.ingot.document.RecordShape;
+import dev.ingot.check.vendor.Vendors;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
 import java.util.List;
 
 /**
@@ -10,12 +11,12 @@ import java.util.List;
  * @param count the least number
  */
 public record Accelerator(Vendor vendor, int count) {
-  static final Key<Vendor> VENDOR =
+  public static final Key<Vendor> VENDOR =
       Key.required(
-          "vendor", Vendors.SHAPE, "Whose cards. For a check, the accelerator's by default.");
+          "vendor", Vendors.SCHEMA, "Whose cards. For a check, the accelerator's by default.");
 
-  static final RecordShape<Accelerator> SHAPE =
-      RecordShape.of(
+  public static final RecordSchema<Accelerator> SCHEMA =
+      RecordSchema.of(
           List.of(VENDOR, Cards.COUNT),
           values -> new Accelerator(values.require(VENDOR), Cards.count(values)));
 }

@@ -11,6 +11,6 @@ public enum Blame {
   @JsonValue
   @Override
   public String toString() {
-    return Text.word(this);
+    return Text.enumName(this);
   }
 }

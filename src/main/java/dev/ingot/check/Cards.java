@@ -1,8 +1,8 @@
 package dev.ingot.check;
 
-import dev.ingot.document.Key;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
   public static final Key<Integer> COUNT =
       Key.optional(
           "count",
-          TextShape.number(1, 1024),
+          ScalarSchema.number(1, 1024),
           "The least number of cards. For a check, the accelerator's by default. Else 1.");
 
   public static int count(Values values) {
@@ -41,7 +41,7 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
   }
 
   /** The fragment whose output {@link #parse} reads. */
-  public static String survey(Vendor vendor) {
+  public static String script(Vendor vendor) {
     return vendor.shellLibrary() + "list_cards\nlist_nodes\n";
   }
 
@@ -54,7 +54,7 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
             .toList());
   }
 
-  public List<Card> driven() {
+  public List<Card> withDriver() {
     return onBus.stream().filter(card -> vendor.drivers().contains(card.driver())).toList();
   }
 
@@ -64,7 +64,7 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
 
   /** How many cards an image could use. If its tools see fewer, the image is at fault. */
   public int usable() {
-    return Math.min(driven().size(), paths(Role.CARD).size());
+    return Math.min(withDriver().size(), paths(Role.CARD).size());
   }
 
   /** Moves the blame from the image to the host, where the machine has too few cards to tell. */

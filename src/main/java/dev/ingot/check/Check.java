@@ -10,7 +10,7 @@ public interface Check {
   Finding judge(Evidence evidence);
 
   /** The check to run in this situation. */
-  default Check in(Situation situation) {
+  default Check in(CheckContext context) {
     return this;
   }
 

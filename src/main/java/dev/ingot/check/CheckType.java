@@ -1,11 +1,11 @@
 package dev.ingot.check;
 
-import dev.ingot.document.RecordShape;
+import dev.ingot.yaml.RecordSchema;
 
 /**
  * A kind of check, as profiles name it. {@link CheckTypes} lists them all.
  *
  * @param stage unless a check names another
- * @param shape its own keys, and how they make a check
+ * @param schema its own keys, and how they make a check
  */
-public record CheckType(String name, Stage stage, RecordShape<Check> shape) {}
+public record CheckType(String name, Stage stage, RecordSchema<Check> schema) {}

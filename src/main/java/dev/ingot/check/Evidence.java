@@ -11,18 +11,18 @@ import java.util.TreeMap;
  *
  * @param kernelOwner whoever brought the kernel and its drivers, and so answers for them
  */
-public record Evidence(Map<Probe.Side, Output> outputs, Blame kernelOwner) {
+public record Evidence(Map<Probe.Scope, Output> outputs, Blame kernelOwner) {
   public Output image() {
-    return requireNonNull(outputs.get(Probe.Side.IMAGE));
+    return requireNonNull(outputs.get(Probe.Scope.IMAGE));
   }
 
   public Output machine() {
-    return requireNonNull(outputs.get(Probe.Side.MACHINE));
+    return requireNonNull(outputs.get(Probe.Scope.MACHINE));
   }
 
   /** For a probe that is {@link Probe#using} this vendor's cards. */
   public Cards cards(Vendor vendor) {
-    return Cards.parse(vendor, requireNonNull(outputs.get(Probe.Side.CARDS)));
+    return Cards.parse(vendor, requireNonNull(outputs.get(Probe.Scope.CARDS)));
   }
 
   public String text() {

@@ -63,7 +63,7 @@ public record Output(int exitCode, String stdout, String stderr, Optional<Path> 
   }
 
   /** The line most likely to say what went wrong. */
-  public String complaint() {
+  public String errorLine() {
     return Text.printable(stderr.isBlank() ? stdout : stderr)
         .strip()
         .lines()

@@ -15,9 +15,10 @@ import java.util.Set;
  * @param cards what it needs. They are surveyed on the machine and given to the image, and a
  *     failure on a machine that has fewer is the host's
  */
-public record Probe(Map<Side, String> fragments, Optional<Accelerator> cards, Set<Trait> traits) {
+public record Probe(
+    Map<Scope, String> fragments, Optional<Accelerator> cards, Set<Option> options) {
   /** Where a fragment runs. With no image, or on a machine booted from it, all are one. */
-  public enum Side {
+  public enum Scope {
     /** Outside the image: the survey of {@link Probe#cards}. */
     CARDS,
     /** Outside the image. Only fixed code with validated values may run here. */
@@ -26,7 +27,7 @@ public record Probe(Map<Side, String> fragments, Optional<Accelerator> cards, Se
   }
 
   /** What few probes ask for. */
-  public enum Trait {
+  public enum Option {
     /** The image gets as many cards as it needs, and no more. */
     NO_SPARE_CARDS,
     /** It may print a whole log, to be read with {@link Output#forEachLine}. */
@@ -44,23 +45,23 @@ public record Probe(Map<Side, String> fragments, Optional<Accelerator> cards, Se
   }
 
   public static Probe inImage(String script) {
-    return new Probe(Map.of(Side.IMAGE, script), Optional.empty(), Set.of());
+    return new Probe(Map.of(Scope.IMAGE, script), Optional.empty(), Set.of());
   }
 
   public static Probe onMachine(String script) {
-    return new Probe(Map.of(Side.MACHINE, script), Optional.empty(), Set.of());
+    return new Probe(Map.of(Scope.MACHINE, script), Optional.empty(), Set.of());
   }
 
   public Probe using(Vendor vendor, int count) {
     return new Probe(
-        adding(Side.CARDS, Cards.survey(vendor)),
+        adding(Scope.CARDS, Cards.script(vendor)),
         Optional.of(new Accelerator(vendor, count)),
-        traits);
+        options);
   }
 
-  public Probe with(Trait trait) {
-    Set<Trait> all = EnumSet.of(trait);
-    all.addAll(traits);
+  public Probe with(Option trait) {
+    Set<Option> all = EnumSet.of(trait);
+    all.addAll(options);
     return new Probe(fragments, cards, all);
   }
 
@@ -69,8 +70,8 @@ public record Probe(Map<Side, String> fragments, Optional<Accelerator> cards, Se
     return "set -- " + Sh.join(arguments) + "\n" + Resources.text(owner, name);
   }
 
-  private Map<Side, String> adding(Side side, String script) {
-    Map<Side, String> all = new EnumMap<>(fragments);
+  private Map<Scope, String> adding(Scope side, String script) {
+    Map<Scope, String> all = new EnumMap<>(fragments);
     all.put(side, script);
     return all;
   }

@@ -15,6 +15,6 @@ public enum Stage {
   @JsonValue
   @Override
   public String toString() {
-    return Text.word(this);
+    return Text.enumName(this);
   }
 }

@@ -22,13 +22,13 @@ public enum Status {
     return statuses.min(Comparator.naturalOrder()).orElse(SKIP);
   }
 
-  public boolean holds() {
+  public boolean passed() {
     return this == PASS || this == WARN;
   }
 
   @JsonValue
   @Override
   public String toString() {
-    return Text.word(this);
+    return Text.enumName(this);
   }
 }

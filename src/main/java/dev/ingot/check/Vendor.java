@@ -18,7 +18,7 @@ import java.util.Set;
  * @param noun one card, in a message
  * @param drivers the kernel drivers that may be bound to a card
  * @param resources the names under which its device plug-in offers cards to Kubernetes
- * @param sighting how the preflight sees that the image's own driver finds a card
+ * @param listCommand how the preflight sees that the image's own driver finds a card
  * @param checks the types of check that are for these cards alone
  */
 public record Vendor(
@@ -28,8 +28,8 @@ public record Vendor(
     List<String> drivers,
     List<String> resources,
     Nodes nodes,
-    Passage passage,
-    Sighting sighting,
+    DevicePassthrough passthrough,
+    ListCommand listCommand,
     List<CheckType> checks) {
 
   /**
@@ -62,7 +62,7 @@ public record Vendor(
    * @param options more options of {@code run}
    * @param toolkitKind the CDI kind, where the vendor's toolkit must bring nodes and libraries
    */
-  public record Passage(
+  public record DevicePassthrough(
       List<String> optionalNodes, List<String> options, Optional<String> toolkitKind) {}
 
   /**
@@ -70,7 +70,7 @@ public record Vendor(
    *
    * @param expression for {@code grep -E}
    */
-  public record Sighting(String command, String expression) {}
+  public record ListCommand(String command, String expression) {}
 
   /** A script that sets the variables which {@code cards.sh} reads, and defines its functions. */
   public String shellLibrary() {
@@ -81,7 +81,7 @@ public record Vendor(
     facts.put("drivers", String.join(" ", drivers));
     facts.put("card_nodes", nodes.perCard());
     facts.put("common_nodes", String.join(" ", nodes.common()));
-    facts.put("optional_nodes", String.join(" ", passage.optionalNodes()));
+    facts.put("optional_nodes", String.join(" ", passthrough.optionalNodes()));
     for (Trait trait : Trait.values()) {
       facts.put(trait.name().toLowerCase(Locale.ROOT), nodes.traits().contains(trait) ? "yes" : "");
     }

@@ -1,4 +1,4 @@
-/** Check types. Each is a probe, which collects evidence, and a judge, which reads it. */
+/** The check API. A check has a probe, which collects evidence, and a judge, which reads it. */
 @NullMarked
 package dev.ingot.check;
 

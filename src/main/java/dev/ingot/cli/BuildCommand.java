@@ -1,7 +1,10 @@
 package dev.ingot.cli;
 
-import dev.ingot.build.BuildOptions;
-import dev.ingot.build.Builder;
+import dev.ingot.builder.BuildOptions;
+import dev.ingot.builder.Builder;
+import dev.ingot.cli.options.CompressionOptions;
+import dev.ingot.cli.options.StepOptions;
+import dev.ingot.cli.options.VariableOptions;
 import dev.ingot.oci.Reference;
 import dev.ingot.system.Environment;
 import java.util.ArrayList;

@@ -2,15 +2,15 @@ package dev.ingot.cli;
 
 import dev.ingot.engine.Engine;
 import dev.ingot.engine.EngineChoice;
+import dev.ingot.engine.EngineSelfTest;
 import dev.ingot.engine.Engines;
-import dev.ingot.engine.Trial;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Fault;
 import dev.ingot.system.SafeFiles;
 import dev.ingot.system.Text;
-import dev.ingot.target.vm.Qemu;
+import dev.ingot.verify.vm.Qemu;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -35,9 +35,9 @@ final class DoctorCommand implements Callable<Integer> {
     examine("ssh", () -> client("ssh", "ssh://", "OpenSSH's client"));
     examine("srun", () -> client("srun", "slurm://", "Slurm's client, or use a login node"));
     examine("kubectl", () -> client("kubectl", "k8s://", "it, and point it at the cluster"));
-    ready &= examine("State folder", () -> writable(environment.stateFolder()));
-    ready &= examine("Cache folder", () -> writable(environment.cacheFolder()));
-    return ready ? 0 : Fault.SURROUNDINGS.exitCode();
+    ready &= examine("State directory", () -> writable(environment.stateDirectory()));
+    ready &= examine("Cache directory", () -> writable(environment.cacheDirectory()));
+    return ready ? 0 : Fault.ENVIRONMENT.exitCode();
   }
 
   /** Only the engine that Ingot would use has to work. */
@@ -55,7 +55,7 @@ final class DoctorCommand implements Callable<Integer> {
             case PODMAN -> EngineChoice.DOCKER;
             case DOCKER -> EngineChoice.PODMAN;
           };
-      String option = "--engine " + Text.word(other);
+      String option = "--engine " + Text.enumName(other);
       examine("Other engine", () -> tried(new Engines(ingot.invocation(), other).require(option)));
     }
     return works;
@@ -63,9 +63,9 @@ final class DoctorCommand implements Callable<Integer> {
 
   private String tried(Engine engine) {
     try {
-      Trial.buildAndRun(ingot.invocation(), engine);
+      EngineSelfTest.buildAndRun(ingot.invocation(), engine);
     } catch (Failure e) {
-      throw Failure.surroundings(engine + " " + e.getMessage());
+      throw Failure.environment(engine + " " + e.getMessage());
     }
     String verdict = engine + " builds and runs " + engine.platform() + " images";
     boolean plain = engine.runCommand().arguments().size() == 2;
@@ -80,8 +80,7 @@ final class DoctorCommand implements Callable<Integer> {
         .which("mmdebstrap")
         .map(program -> program + " makes " + use)
         .orElseThrow(
-            () ->
-                Failure.surroundings("Only " + use + " need it. Install the package mmdebstrap."));
+            () -> Failure.environment("Only " + use + " need it. Install the package mmdebstrap."));
   }
 
   private String client(String program, String scheme, String source) {
@@ -92,18 +91,18 @@ final class DoctorCommand implements Callable<Integer> {
         .map(path -> path + " reaches fleets with --on " + scheme)
         .orElseThrow(
             () ->
-                Failure.surroundings(
+                Failure.environment(
                     "Only --on %s needs it. Install %s.".formatted(scheme, source)));
   }
 
-  private String writable(Path folder) {
-    Path probe = folder.resolve(".doctor-" + UUID.randomUUID());
+  private String writable(Path directory) {
+    Path probe = directory.resolve(".doctor-" + UUID.randomUUID());
     try {
       SafeFiles.write(ingot.invocation().cleanup(), probe, out -> out.write(0));
       SafeFiles.deleteTree(probe);
-      return folder.toString();
+      return directory.toString();
     } catch (Failure e) {
-      throw Failure.surroundings(e.getMessage() + "\nSet INGOT_HOME to a folder of your own.");
+      throw Failure.environment(e.getMessage() + "\nSet INGOT_HOME to a directory of your own.");
     }
   }
 
@@ -117,7 +116,7 @@ final class DoctorCommand implements Callable<Integer> {
   }
 
   private boolean lacks(String subject, Failure reason) {
-    ingot.invocation().cleanup().refuseIfStopping();
+    ingot.invocation().cleanup().throwIfStopping();
     print("no", subject, reason.getMessage());
     return false;
   }

@@ -2,16 +2,17 @@ package dev.ingot.cli;
 
 import static picocli.CommandLine.ScopeType.INHERIT;
 
-import dev.ingot.document.TextShape;
+import dev.ingot.cli.console.Terminal;
 import dev.ingot.engine.EngineChoice;
 import dev.ingot.engine.Engines;
-import dev.ingot.oci.Connections;
-import dev.ingot.oci.Stores;
+import dev.ingot.http.ConnectionOptions;
+import dev.ingot.oci.store.Stores;
 import dev.ingot.profile.ProfileLoader;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Resources;
 import dev.ingot.trust.CertificateFile;
+import dev.ingot.yaml.ScalarSchema;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -38,11 +39,11 @@ import picocli.CommandLine.Option;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done",
-      "1:The image is at fault: a step or a check failed, or the gate is shut",
+      "1:The image is at fault: a step or a check failed, or the gate is closed",
       "2:The command line or the profile is wrong",
       "3:The surroundings are at fault, or something could not be found out"
     })
-final class IngotCommand {
+public final class IngotCommand {
   @Option(
       names = "--engine",
       paramLabel = "ENGINE",
@@ -77,11 +78,11 @@ final class IngotCommand {
     this.terminal = terminal;
   }
 
-  Invocation invocation() {
+  public Invocation invocation() {
     return invocation;
   }
 
-  Terminal terminal() {
+  public Terminal terminal() {
     return terminal;
   }
 
@@ -89,24 +90,26 @@ final class IngotCommand {
     return new ProfileLoader(invocation.progress()::warn);
   }
 
-  Engines engines() {
+  public Engines engines() {
     if (engines == null) {
       engines = new Engines(invocation, engine != null ? engine : engineFromEnvironment());
     }
     return engines;
   }
 
-  Stores stores() {
+  public Stores stores() {
     if (stores == null) {
       stores =
-          new Stores(invocation, new Connections(extraRoots(), Set.copyOf(insecureRegistries)));
+          new Stores(
+              invocation, new ConnectionOptions(extraRoots(), Set.copyOf(insecureRegistries)));
     }
     return stores;
   }
 
   private EngineChoice engineFromEnvironment() {
     String choice = invocation.environment().get("INGOT_ENGINE").orElse("auto");
-    return Failure.reading("INGOT_ENGINE", () -> TextShape.oneOf(EngineChoice.class).parse(choice));
+    return Failure.reading(
+        "INGOT_ENGINE", () -> ScalarSchema.oneOf(EngineChoice.class).parse(choice));
   }
 
   /** The certificates of {@code --ca}. */

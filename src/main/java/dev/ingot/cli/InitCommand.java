@@ -2,7 +2,7 @@ package dev.ingot.cli;
 
 import dev.ingot.check.Kind;
 import dev.ingot.check.Vendor;
-import dev.ingot.check.Vendors;
+import dev.ingot.check.vendor.Vendors;
 import dev.ingot.profile.Starter;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Sh;
@@ -45,7 +45,7 @@ final class InitCommand implements Runnable {
         .write(
             file,
             Failure.reading(
-                "--vendor", () -> Optional.ofNullable(vendor).map(Vendors.SHAPE::parse)),
+                "--vendor", () -> Optional.ofNullable(vendor).map(Vendors.SCHEMA::parse)),
             kind);
     ingot
         .invocation()

@@ -1,8 +1,10 @@
 package dev.ingot.cli;
 
-import dev.ingot.build.BuildOptions;
-import dev.ingot.build.Builder;
-import dev.ingot.oci.Compression;
+import dev.ingot.builder.BuildOptions;
+import dev.ingot.builder.Builder;
+import dev.ingot.cli.options.StepOptions;
+import dev.ingot.cli.options.VariableOptions;
+import dev.ingot.oci.layer.Compression;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;

@@ -4,16 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ingot.check.Kind;
 import dev.ingot.check.Stage;
-import dev.ingot.document.TextShape;
+import dev.ingot.cli.console.Terminal;
 import dev.ingot.engine.EngineChoice;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.Reference;
-import dev.ingot.report.ReportFile;
+import dev.ingot.report.format.ReportFile;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Fault;
 import dev.ingot.system.Invocation;
-import dev.ingot.target.Grants;
+import dev.ingot.verify.Grants;
+import dev.ingot.yaml.ScalarSchema;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -44,7 +45,7 @@ public final class Main {
       return commandLine(invocation, terminal, arguments).execute(arguments);
     } catch (OutOfMemoryError e) {
       terminal.error("out of memory. Allow more with INGOT_JAVA_OPTS=-Xmx1g");
-      return Fault.SURROUNDINGS.exitCode();
+      return Fault.ENVIRONMENT.exitCode();
     }
   }
 
@@ -54,14 +55,14 @@ public final class Main {
         .setErr(new PrintWriter(terminal.err(), true, UTF_8))
         .setExpandAtFiles(false)
         .setOverwrittenOptionsAllowed(true)
-        .registerConverter(Kind.class, converter(TextShape.oneOf(Kind.class)::parse))
-        .registerConverter(Stage.class, converter(TextShape.oneOf(Stage.class)::parse))
+        .registerConverter(Kind.class, converter(ScalarSchema.oneOf(Kind.class)::parse))
+        .registerConverter(Stage.class, converter(ScalarSchema.oneOf(Stage.class)::parse))
         .registerConverter(Grants.Mount.class, converter(Grants.Mount::parse))
         .registerConverter(ReportFile.class, converter(name -> new ReportFile(Path.of(name))))
         .registerConverter(Reference.class, converter(Reference::parse))
         .registerConverter(Platform.class, converter(Platform::parse))
         .registerConverter(
-            EngineChoice.class, converter(TextShape.oneOf(EngineChoice.class)::parse))
+            EngineChoice.class, converter(ScalarSchema.oneOf(EngineChoice.class)::parse))
         .setParameterExceptionHandler((error, unused) -> explain(error, terminal))
         .setExecutionExceptionHandler(
             (error, line, parsed) -> explain(error, invocation, terminal));
@@ -87,7 +88,7 @@ public final class Main {
 
   private static int explain(Exception error, Invocation invocation, Terminal terminal) {
     if (invocation.cleanup().isStopping()) {
-      return Fault.SURROUNDINGS.exitCode(); // What fails after a signal fails because of it.
+      return Fault.ENVIRONMENT.exitCode(); // What fails after a signal fails because of it.
     }
     if (error instanceof Failure failure) {
       terminal.error(failure.getMessage());
@@ -99,6 +100,6 @@ public final class Main {
     if (invocation.environment().get("INGOT_DEBUG").isPresent()) {
       error.printStackTrace(terminal.err());
     }
-    return Fault.SURROUNDINGS.exitCode();
+    return Fault.ENVIRONMENT.exitCode();
   }
 }

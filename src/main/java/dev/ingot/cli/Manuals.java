@@ -2,6 +2,7 @@ package dev.ingot.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ingot.cli.console.Terminal;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Invocation;
 import java.io.IOException;
@@ -22,12 +23,12 @@ public final class Manuals {
 
   private Manuals() {}
 
-  /** The one argument is the folder to write to. */
+  /** The one argument is the directory to write to. */
   public static void main(String[] arguments) throws IOException {
-    Path folder = Files.createDirectories(Path.of(arguments[0]));
+    Path directory = Files.createDirectories(Path.of(arguments[0]));
     CommandLine ingot = commandLine();
-    Files.writeString(folder.resolve("ingot.1"), new Manuals().manPage(ingot));
-    Files.writeString(folder.resolve("ingot"), AutoComplete.bash("ingot", ingot));
+    Files.writeString(directory.resolve("ingot.1"), new Manuals().manPage(ingot));
+    Files.writeString(directory.resolve("ingot"), AutoComplete.bash("ingot", ingot));
   }
 
   /** Every command, ready to be described or to parse. */

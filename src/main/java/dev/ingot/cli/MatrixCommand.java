@@ -1,7 +1,8 @@
 package dev.ingot.cli;
 
-import dev.ingot.check.Matrix;
-import dev.ingot.check.Suite;
+import dev.ingot.check.suite.Matrix;
+import dev.ingot.check.suite.Suite;
+import dev.ingot.cli.options.VariableOptions;
 import dev.ingot.system.Json;
 import java.util.ArrayList;
 import java.util.List;

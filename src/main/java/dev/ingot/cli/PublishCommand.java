@@ -1,11 +1,13 @@
 package dev.ingot.cli;
 
+import dev.ingot.cli.options.ChecksOptions;
+import dev.ingot.cli.options.CompressionOptions;
 import dev.ingot.engine.NamedImage;
 import dev.ingot.oci.Reference;
-import dev.ingot.publish.Admission;
-import dev.ingot.publish.Cosign;
 import dev.ingot.publish.Publisher;
-import dev.ingot.publish.Results;
+import dev.ingot.publish.gate.Admission;
+import dev.ingot.publish.gate.Results;
+import dev.ingot.publish.sign.Cosign;
 import dev.ingot.system.Invocation;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,10 +1,11 @@
 package dev.ingot.cli;
 
-import dev.ingot.build.Renderer;
-import dev.ingot.lock.Lock;
-import dev.ingot.lock.LockFile;
+import dev.ingot.builder.containerfile.Renderer;
+import dev.ingot.cli.options.VariableOptions;
 import dev.ingot.oci.Platform;
 import dev.ingot.profile.Profile;
+import dev.ingot.profile.lock.Lock;
+import dev.ingot.profile.lock.LockFile;
 import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -26,14 +27,14 @@ final class RenderCommand implements Runnable {
       required = true,
       paramLabel = "DIR",
       description = "Where to write. An earlier render there is replaced, and all else is kept.")
-  private Path folder;
+  private Path directory;
 
   @Override
   public void run() {
     Profile loaded = ingot.profiles().load(profile, variables.overrides());
     Optional<Lock> lock =
         new LockFile(loaded, ingot.invocation().progress()).forBuilding(Platform.current());
-    new Renderer(ingot.invocation().cleanup()).render(loaded, lock, folder);
-    ingot.invocation().progress().note("Wrote " + folder.resolve("Containerfile"));
+    new Renderer(ingot.invocation().cleanup()).render(loaded, lock, directory);
+    ingot.invocation().progress().note("Wrote " + directory.resolve("Containerfile"));
   }
 }

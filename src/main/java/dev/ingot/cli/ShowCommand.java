@@ -1,5 +1,6 @@
 package dev.ingot.cli;
 
+import dev.ingot.cli.options.VariableOptions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

@@ -1,17 +1,21 @@
 package dev.ingot.cli;
 
-import dev.ingot.check.ChecksLabel;
-import dev.ingot.check.ChecksSource;
+import dev.ingot.check.suite.ChecksLabel;
+import dev.ingot.check.suite.ChecksSource;
+import dev.ingot.cli.options.AttachOptions;
+import dev.ingot.cli.options.ChecksOptions;
+import dev.ingot.cli.options.ReportOptions;
+import dev.ingot.cli.options.TargetOptions;
 import dev.ingot.engine.NamedImage;
 import dev.ingot.report.LocalResults;
 import dev.ingot.report.Report;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
-import dev.ingot.target.Grants;
-import dev.ingot.target.Selection;
-import dev.ingot.target.Subject;
-import dev.ingot.target.Targets;
-import dev.ingot.target.Verifier;
+import dev.ingot.verify.Grants;
+import dev.ingot.verify.ImageUnderTest;
+import dev.ingot.verify.Selection;
+import dev.ingot.verify.Targets;
+import dev.ingot.verify.Verifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -39,7 +43,7 @@ final class VerifyCommand implements Callable<Integer> {
   @Option(
       names = "--only",
       paramLabel = "ID",
-      description = "Run this check, and those that it needs. Commas part several.")
+      description = "Run this check, and those that it needs. Separate several with commas.")
   private List<String> only = new ArrayList<>();
 
   @Option(names = "--all", description = "Also run the checks that say \"default: false\".")
@@ -83,12 +87,12 @@ final class VerifyCommand implements Callable<Integer> {
     List<Consumer<Report>> keepers = new ArrayList<>();
     if (image != null) {
       NamedImage named = attachments.find(image, ingot);
-      Subject subject =
-          Subject.of(
+      ImageUnderTest underTest =
+          ImageUnderTest.of(
               named, verifier::platform, source, invocation, ingot.engines(), ingot.stores());
-      keepers.add(it -> new LocalResults(invocation.environment()).keep(it, invocation.cleanup()));
-      keepers.add(attachments.prepare(subject, invocation));
-      report = verifier.verify(subject, selection, checks.required());
+      keepers.add(it -> new LocalResults(invocation.environment()).save(it, invocation.cleanup()));
+      keepers.add(attachments.prepare(underTest, invocation));
+      report = verifier.verify(underTest, selection, checks.required());
     } else {
       ChecksLabel label =
           source

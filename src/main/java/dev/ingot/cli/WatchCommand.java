@@ -1,11 +1,13 @@
 package dev.ingot.cli;
 
-import dev.ingot.check.ChecksLabel;
-import dev.ingot.check.WatchedChecks;
+import dev.ingot.check.suite.ChecksLabel;
+import dev.ingot.check.suite.WatchedChecks;
+import dev.ingot.cli.options.ReportOptions;
+import dev.ingot.cli.options.TargetOptions;
 import dev.ingot.report.Report;
 import dev.ingot.system.Invocation;
-import dev.ingot.target.Grants;
-import dev.ingot.target.Targets;
+import dev.ingot.verify.Grants;
+import dev.ingot.verify.Targets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-/** One small class for each command: the only code that prints or exits. */
+/** One small class for each command. Only this package and those below it print or exit. */
 @NullMarked
 package dev.ingot.cli;
 

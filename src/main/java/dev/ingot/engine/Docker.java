@@ -75,14 +75,14 @@ final class Docker {
     }
     return environment
         .get("XDG_RUNTIME_DIR")
-        .map(folder -> Path.of(folder, "docker.sock"))
+        .map(directory -> Path.of(directory, "docker.sock"))
         .filter(Files::exists)
         .map(socket -> "unix://" + socket);
   }
 
   private void requireClient() {
     if (environment.which(CLIENT.program()).isEmpty()) {
-      throw Failure.surroundings("docker is not on PATH");
+      throw Failure.environment("docker is not on PATH");
     }
   }
 

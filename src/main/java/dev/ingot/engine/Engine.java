@@ -1,9 +1,9 @@
 package dev.ingot.engine;
 
-import dev.ingot.oci.Listing;
 import dev.ingot.oci.Platform;
-import dev.ingot.oci.Survey;
-import dev.ingot.system.Child;
+import dev.ingot.oci.layer.FileIndex;
+import dev.ingot.oci.layer.LayerListing;
+import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
@@ -83,7 +83,7 @@ public final class Engine {
     Command pull = cli.base().with("pull", "--quiet", "--", reference).withTimeout(LONG_WORK);
     invocation.processes().run(pull).orFail("pull " + reference);
     return inspect(reference)
-        .orElseThrow(() -> Failure.surroundings(kind() + " lost " + reference + " after its pull"));
+        .orElseThrow(() -> Failure.environment(kind() + " lost " + reference + " after its pull"));
   }
 
   /** Loads a Docker or OCI archive. */
@@ -113,7 +113,7 @@ public final class Engine {
 
   /** Where a program fails, that is the cause, and not what its reader made of half an output. */
   private <T> T readOutput(Command command, String action, EngineApi.BodyReader<T> reader) {
-    try (Child child = invocation.processes().start(command)) {
+    try (ChildProcess child = invocation.processes().start(command)) {
       try {
         T result = reader.read(child.stdout());
         child.stdout().transferTo(OutputStream.nullOutputStream());
@@ -153,13 +153,13 @@ public final class Engine {
     return new Container(command, invocation.cleanup().defer(() -> remove(name)));
   }
 
-  /** What an image has in one of its top folders, such as /etc. Nothing of the image is run. */
-  public Survey survey(EngineImage image, String folder) {
+  /** What an image has in one of its top directories, such as /etc. Nothing of the image is run. */
+  public FileIndex listFiles(EngineImage image, String directory) {
     return read(
         image,
-        "read " + folder + " of " + image.id(),
-        name -> List.of("cp", name + ":" + folder, "-"),
-        tar -> Survey.of(List.of(Listing.read(tar))));
+        "read " + directory + " of " + image.id(),
+        name -> List.of("cp", name + ":" + directory, "-"),
+        tar -> FileIndex.of(List.of(LayerListing.read(tar))));
   }
 
   /** Hands over all of an image's files as one tar. */

@@ -93,7 +93,7 @@ final class EngineApi {
   JsonNode get(String path) {
     String action = "reach the engine at " + address;
     return send(action, request(Request.Method.GET, path), Json.MAPPER::readTree)
-        .orElseThrow(() -> Failure.surroundings("cannot " + action + ": it has no " + path));
+        .orElseThrow(() -> Failure.environment("cannot " + action + ": it has no " + path));
   }
 
   /** Sends a request. Empty means "not found"; any other refusal reads "cannot ACTION: reason". */
@@ -140,7 +140,7 @@ final class EngineApi {
           .sslConfig(EngineApi::trustingNobody)
           .build();
     } catch (URISyntaxException e) {
-      throw Failure.surroundings("cannot use the socket " + socket + ": " + e.getReason());
+      throw Failure.environment("cannot use the socket " + socket + ": " + e.getReason());
     }
   }
 

@@ -49,7 +49,7 @@ sealed interface EngineCli {
           .findFirst()
           .orElseThrow(
               () ->
-                  Failure.surroundings(
+                  Failure.environment(
                       "cannot build with Docker: its client lacks BuildKit. Install the package"
                           + " docker-buildx-plugin (on Debian and Ubuntu: docker-buildx)."));
     }

@@ -32,7 +32,7 @@ public final class Engines {
   }
 
   /** Starts the search, as Podman takes longer to answer than a profile does to load. */
-  public void lookAhead() {
+  public void connectInBackground() {
     Threads.ahead(this::find);
   }
 
@@ -48,7 +48,7 @@ public final class Engines {
    * @param forWhat starts the sentence "… needs Podman or Docker", as "installing packages" does
    */
   public synchronized Engine require(String forWhat) {
-    return find().orElseThrow(() -> Failure.surroundings(forWhat + " needs " + whatIsLacking()));
+    return find().orElseThrow(() -> Failure.environment(forWhat + " needs " + whatIsLacking()));
   }
 
   private String whatIsLacking() {
@@ -89,7 +89,7 @@ public final class Engines {
     try {
       return connect.get();
     } catch (Failure e) {
-      throw Failure.surroundings(
+      throw Failure.environment(
           "cannot use the engine that %s names: %s\nStart that engine, or unset %s."
               .formatted(variable, e.getMessage(), variable));
     }
@@ -99,7 +99,7 @@ public final class Engines {
     try {
       return Optional.of(connect.get());
     } catch (Failure e) {
-      invocation.cleanup().refuseIfStopping();
+      invocation.cleanup().throwIfStopping();
       tried.add(e.getMessage());
       return Optional.empty();
     }

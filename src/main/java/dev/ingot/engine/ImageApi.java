@@ -73,7 +73,7 @@ final class ImageApi {
             .body(archive);
     String action = "load an image into " + facts.kind();
     if (api.send(action, request, ImageApi::requireNoError).isEmpty()) {
-      throw Failure.surroundings("cannot " + action + ": a layer or the endpoint is missing");
+      throw Failure.environment("cannot " + action + ": a layer or the endpoint is missing");
     }
   }
 
@@ -148,7 +148,7 @@ final class ImageApi {
   }
 
   private Failure gone(String verb, String image) {
-    return Failure.surroundings(
+    return Failure.environment(
         "cannot %s %s: %s has no such image".formatted(verb, image, facts.kind()));
   }
 

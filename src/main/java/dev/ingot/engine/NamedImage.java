@@ -3,7 +3,7 @@ package dev.ingot.engine;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.Reference;
 import dev.ingot.oci.RegistryReference;
-import dev.ingot.oci.Stores;
+import dev.ingot.oci.store.Stores;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Sh;
 import java.io.File;
@@ -23,7 +23,7 @@ public sealed interface NamedImage {
   /** Gets the engine ready meanwhile, if {@link #find} will ask it. */
   static void lookAhead(String name, Engines engines) {
     if (!name.startsWith("oci:") && !name.contains("@")) {
-      engines.lookAhead();
+      engines.connectInBackground();
     }
   }
 

@@ -40,7 +40,7 @@ final class Podman {
         .filter(program -> environment.which(program).isPresent())
         .findFirst()
         .map(Command::of)
-        .orElseThrow(() -> Failure.surroundings("podman is not on PATH"));
+        .orElseThrow(() -> Failure.environment("podman is not on PATH"));
   }
 
   /** Connects to what {@code client} talks to, whose address is {@code url} if that is known. */
@@ -76,7 +76,7 @@ final class Podman {
       return Json.MAPPER.readTree(
           invocation.processes().run(client.with("info", "--format=json")).orFail("reach Podman"));
     } catch (JsonProcessingException e) {
-      throw Failure.surroundings("cannot reach Podman: `podman info` printed no JSON");
+      throw Failure.environment("cannot reach Podman: `podman info` printed no JSON");
     }
   }
 

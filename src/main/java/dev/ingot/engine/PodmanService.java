@@ -1,6 +1,6 @@
 package dev.ingot.engine;
 
-import dev.ingot.system.Child;
+import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
@@ -22,9 +22,9 @@ final class PodmanService {
 
   private PodmanService() {}
 
-  /** Starts it. Archives pass through a folder under {@code roomy}, which goes when it does. */
+  /** Starts it. Archives pass through a directory under {@code roomy}, which goes when it does. */
   static EngineApi start(Invocation invocation, Command podman, Path roomy) {
-    Path temporary = invocation.scratchFolderIn(roomy).value();
+    Path temporary = invocation.scratchDirectoryIn(roomy).value();
     Path socket = Sockets.privatePath(invocation);
     InputStream tether = openUntilTheRunEnds(invocation);
     Command service =
@@ -34,14 +34,14 @@ final class PodmanService {
             .withVariables(podman.variables())
             .withVariables(Map.of("TMPDIR", temporary.toString()))
             .withInput(() -> tether);
-    Child child = invocation.processes().start(service);
+    ChildProcess child = invocation.processes().start(service);
     EngineApi api = EngineApi.at(invocation, socket);
     long deadline = System.nanoTime() + START_LIMIT.toNanos();
     while (!Files.exists(socket) || !api.answers()) {
       if (!child.isAlive() || System.nanoTime() - deadline > 0) {
         child.close();
         child.waitFor();
-        throw Failure.surroundings("cannot start Podman's API service: " + child.stderr().strip());
+        throw Failure.environment("cannot start Podman's API service: " + child.stderr().strip());
       }
       LockSupport.parkNanos(POLL.toNanos());
     }

@@ -1,6 +1,6 @@
 package dev.ingot.engine;
 
-import dev.ingot.system.Child;
+import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
@@ -77,7 +77,7 @@ final class Relay {
   private void serve(SocketChannel connection) {
     Command command = dial.withInput(() -> Channels.newInputStream(readingHalf(connection)));
     try (connection;
-        Child child = processes.start(command)) {
+        ChildProcess child = processes.start(command)) {
       byte[] buffer = new byte[64 << 10];
       for (int count; (count = child.stdout().read(buffer)) >= 0; ) {
         connection.write(ByteBuffer.wrap(buffer, 0, count));

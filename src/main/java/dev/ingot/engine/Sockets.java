@@ -17,10 +17,10 @@ final class Sockets {
   private Sockets() {}
 
   static Path privatePath(Invocation invocation) {
-    Path socket = invocation.scratchFolder().value().resolve(NAME);
+    Path socket = invocation.scratchDirectory().value().resolve(NAME);
     return USABLE.matcher(socket.toString()).matches()
         ? socket
-        : invocation.scratchFolderIn(Path.of("/tmp")).value().resolve(NAME);
+        : invocation.scratchDirectoryIn(Path.of("/tmp")).value().resolve(NAME);
   }
 
   static void close(Closeable connection) {

@@ -1,4 +1,4 @@
-/** Docker and Podman: finding one, and its images, builds and containers. */
+/** Podman and Docker: finding an engine, and using its images, builds and containers. */
 @NullMarked
 package dev.ingot.engine;
 

@@ -14,8 +14,8 @@ public final class Annotations {
   public static final String CREATED = PREFIX + "created";
   public static final String REVISION = PREFIX + "revision";
   public static final String SOURCE = PREFIX + "source";
-  static final String TITLE = PREFIX + "title";
-  static final String TAG = PREFIX + "ref.name";
+  public static final String TITLE = PREFIX + "title";
+  public static final String TAG = PREFIX + "ref.name";
 
   private Annotations() {}
 

@@ -38,7 +38,7 @@ public record Descriptor(
   }
 
   /** An index may also list content of other types, which is copied and never looked into. */
-  boolean isManifest() {
+  public boolean isManifest() {
     return mediaType.isEmpty() || MediaTypes.MANIFESTS.contains(mediaType);
   }
 
@@ -47,10 +47,10 @@ public record Descriptor(
     return mediaType.contains(".layer.nondistributable.") || mediaType.contains(".rootfs.foreign.");
   }
 
-  static Descriptor fromJson(JsonNode node) {
+  public static Descriptor fromJson(JsonNode node) {
     JsonNode size = node.path("size");
     if (!size.isIntegralNumber() || !size.canConvertToLong() || size.asLong() < 0) {
-      throw Failure.surroundings("a descriptor has no valid size");
+      throw Failure.environment("a descriptor has no valid size");
     }
     return new Descriptor(
         Documents.text(node, "mediaType"),
@@ -61,7 +61,7 @@ public record Descriptor(
         Documents.text(node, "artifactType"));
   }
 
-  ObjectNode toJson() {
+  public ObjectNode toJson() {
     ObjectNode node = Json.MAPPER.createObjectNode();
     node.put("mediaType", mediaType).put("digest", digest.toString()).put("size", size);
     platform.ifPresent(value -> writePlatform(value, node.putObject("platform")));

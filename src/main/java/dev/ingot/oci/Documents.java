@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Reads the small JSON documents that describe an image. All come from outside. */
-final class Documents {
+public final class Documents {
   /** What registries are expected to accept for a manifest. */
   static final int MAX_BYTES = 4 << 20;
 
@@ -23,31 +23,31 @@ final class Documents {
 
   private Documents() {}
 
-  static byte[] read(InputStream stream, String what) throws IOException {
+  public static byte[] read(InputStream stream, String what) throws IOException {
     byte[] bytes = stream.readNBytes(MAX_BYTES + 1);
     checkSize(bytes.length, what);
     return bytes;
   }
 
-  static void checkSize(long size, String what) {
+  public static void checkSize(long size, String what) {
     if (size > MAX_BYTES) {
-      throw Failure.surroundings("cannot read " + what + ": it is larger than the limit of 4 MB");
+      throw Failure.environment("cannot read " + what + ": it is larger than the limit of 4 MB");
     }
   }
 
   /** What {@code reader} objects to is the fault of the document, never of the command line. */
-  static <T> T parse(byte[] bytes, String what, Function<JsonNode, T> reader) {
+  public static <T> T parse(byte[] bytes, String what, Function<JsonNode, T> reader) {
     try {
       return reader.apply(Json.MAPPER.readTree(bytes));
     } catch (IOException e) {
       // Jackson's message quotes the content, which may be a secret.
-      throw Failure.surroundings("cannot read " + what + ": it is not valid JSON");
+      throw Failure.environment("cannot read " + what + ": it is not valid JSON");
     } catch (Failure e) {
-      throw Failure.surroundings("cannot read " + what + ": " + printable(e.getMessage()));
+      throw Failure.environment("cannot read " + what + ": " + printable(e.getMessage()));
     }
   }
 
-  static byte[] write(JsonNode document) {
+  public static byte[] write(JsonNode document) {
     try {
       return Json.MAPPER.writeValueAsBytes(document);
     } catch (IOException e) {
@@ -56,14 +56,14 @@ final class Documents {
   }
 
   /** The text of a field. Empty if it is missing or null. */
-  static String text(JsonNode parent, String field) {
+  public static String text(JsonNode parent, String field) {
     return parent.path(field).asText("");
   }
 
   /** Go writes an empty list as null, so that reads as one. */
-  static <T> List<T> list(JsonNode array, Function<JsonNode, T> reader) {
+  public static <T> List<T> list(JsonNode array, Function<JsonNode, T> reader) {
     if (!array.isArray() && !array.isNull() && !array.isMissingNode()) {
-      throw Failure.surroundings("it has something else where a list belongs");
+      throw Failure.environment("it has something else where a list belongs");
     }
     List<T> items = new ArrayList<>();
     array.forEach(item -> items.add(reader.apply(item)));
@@ -81,7 +81,7 @@ final class Documents {
   }
 
   /** Someone else's words, as one short line that cannot drive a terminal. */
-  static String printable(String text) {
+  public static String printable(String text) {
     return Text.shorten(Text.oneLine(text), MAX_QUOTED_CHARS);
   }
 }

@@ -21,11 +21,11 @@ public final class ImageConfig {
 
   private ImageConfig(byte[] bytes, JsonNode json) {
     if (!json.path("rootfs").isObject()) {
-      throw Failure.surroundings("it has no rootfs");
+      throw Failure.environment("it has no rootfs");
     }
     String type = Documents.text(json.path("rootfs"), "type");
     if (!type.isEmpty() && !type.equals("layers")) {
-      throw Failure.surroundings("its rootfs is of the unknown type " + type);
+      throw Failure.environment("its rootfs is of the unknown type " + type);
     }
     this.bytes = bytes.clone();
     this.json = json;

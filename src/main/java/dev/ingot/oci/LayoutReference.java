@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** An image in an OCI layout: {@code oci:DIR[:TAG][@DIGEST]}. */
-public record LayoutReference(Path folder, Optional<String> tag, Optional<Digest> digest)
+public record LayoutReference(Path directory, Optional<String> tag, Optional<Digest> digest)
     implements Reference {
   static final String PREFIX = "oci:";
 
@@ -14,42 +14,42 @@ public record LayoutReference(Path folder, Optional<String> tag, Optional<Digest
     tag.ifPresent(ReferenceParts::checkTag);
   }
 
-  public static LayoutReference of(Path folder) {
-    return new LayoutReference(folder, Optional.empty(), Optional.empty());
+  public static LayoutReference of(Path directory) {
+    return new LayoutReference(directory, Optional.empty(), Optional.empty());
   }
 
   static LayoutReference parse(String text) {
     ReferenceParts parts = ReferenceParts.split(text.substring(PREFIX.length()));
     if (parts.name().isEmpty()) {
-      throw Failure.input("\"%s\" names no folder: expected oci:DIR[:TAG]".formatted(text));
+      throw Failure.input("\"%s\" names no directory: expected oci:DIR[:TAG]".formatted(text));
     }
     try {
       return new LayoutReference(Path.of(parts.name()), parts.tag(), parts.digest());
     } catch (InvalidPathException e) {
-      throw Failure.input("\"%s\" names no folder: %s".formatted(text, e.getReason()));
+      throw Failure.input("\"%s\" names no directory: %s".formatted(text, e.getReason()));
     }
   }
 
-  /** The same, with a relative folder taken from {@code base}. */
+  /** The same, with a relative directory taken from {@code base}. */
   public LayoutReference relativeTo(Path base) {
-    return new LayoutReference(base.resolve(folder), tag, digest);
+    return new LayoutReference(base.resolve(directory), tag, digest);
   }
 
   @Override
   public LayoutReference withTag(String newTag) {
-    return new LayoutReference(folder, Optional.of(newTag), Optional.empty());
+    return new LayoutReference(directory, Optional.of(newTag), Optional.empty());
   }
 
   @Override
   public LayoutReference withDigest(Digest newDigest) {
-    return new LayoutReference(folder, Optional.empty(), Optional.of(newDigest));
+    return new LayoutReference(directory, Optional.empty(), Optional.of(newDigest));
   }
 
   @Override
   public String name() {
-    // The slash keeps the end of a folder's name from reading as a tag.
-    boolean ambiguous = String.valueOf(folder.getFileName()).contains(":");
-    return PREFIX + folder + (ambiguous ? "/" : "");
+    // The slash keeps the end of a directory's name from reading as a tag.
+    boolean ambiguous = String.valueOf(directory.getFileName()).contains(":");
+    return PREFIX + directory + (ambiguous ? "/" : "");
   }
 
   @Override

@@ -48,7 +48,7 @@ public final class Manifest {
     return complete(start(MediaTypes.MANIFEST), config, layers, annotations);
   }
 
-  static Manifest artifact(
+  public static Manifest artifact(
       String type,
       Descriptor config,
       List<Descriptor> layers,
@@ -152,13 +152,13 @@ public final class Manifest {
   }
 
   /** Its entry in a list of referrers. */
-  Descriptor asReferrer() {
+  public Descriptor asReferrer() {
     return new Descriptor(
         mediaType(), digest(), descriptor.size(), Optional.empty(), annotations, artifactType);
   }
 
   /** The blobs that a copy takes along, as opposed to the manifests that it lists. */
-  List<Descriptor> content() {
+  public List<Descriptor> content() {
     return Stream.concat(
             blobs.stream().filter(blob -> !blob.isForeign()),
             entries.stream().filter(entry -> !entry.isManifest()))
@@ -166,9 +166,9 @@ public final class Manifest {
   }
 
   /** This manifest, once it is seen to be the one that was asked for. */
-  Manifest verified(Digest expected, String origin) {
+  public Manifest verified(Digest expected, String origin) {
     if (!digest().equals(expected)) {
-      throw Failure.surroundings(
+      throw Failure.environment(
           "the manifest of %s is corrupt: its digest is %s, not %s"
               .formatted(origin, digest(), expected));
     }
@@ -188,12 +188,12 @@ public final class Manifest {
 
   private static String mediaTypeOf(JsonNode json) {
     if (json.path("schemaVersion").asInt() != 2) {
-      throw Failure.surroundings("it is neither an OCI manifest nor one of Docker's schema 2");
+      throw Failure.environment("it is neither an OCI manifest nor one of Docker's schema 2");
     }
     // One that has both reads as an index to some tools and as an image to others.
     boolean lists = json.has("manifests");
     if (lists == (json.has("config") || json.has("layers"))) {
-      throw Failure.surroundings("it must have either a config and layers, or a list of manifests");
+      throw Failure.environment("it must have either a config and layers, or a list of manifests");
     }
     List<String> fitting =
         lists
@@ -201,7 +201,7 @@ public final class Manifest {
             : List.of(MediaTypes.MANIFEST, MediaTypes.DOCKER_MANIFEST);
     String declared = Documents.text(json, "mediaType");
     if (!declared.isEmpty() && !fitting.contains(declared)) {
-      throw Failure.surroundings("its content does not fit its media type " + declared);
+      throw Failure.environment("its content does not fit its media type " + declared);
     }
     return declared.isEmpty() ? fitting.get(0) : declared;
   }

@@ -11,18 +11,20 @@ public final class MediaTypes {
   public static final String GZIP_LAYER = LAYER + "+gzip";
   public static final String ZSTD_LAYER = LAYER + "+zstd";
 
-  static final String DOCKER_MANIFEST = "application/vnd.docker.distribution.manifest.v2+json";
+  public static final String DOCKER_MANIFEST =
+      "application/vnd.docker.distribution.manifest.v2+json";
   static final String DOCKER_INDEX = "application/vnd.docker.distribution.manifest.list.v2+json";
   static final String DOCKER_CONFIG = "application/vnd.docker.container.image.v1+json";
   public static final String EMPTY = "application/vnd.oci.empty.v1+json";
-  static final String ATTESTATION = "application/vnd.in-toto+json";
+  public static final String ATTESTATION = "application/vnd.in-toto+json";
 
-  static final List<String> MANIFESTS = List.of(MANIFEST, INDEX, DOCKER_MANIFEST, DOCKER_INDEX);
+  public static final List<String> MANIFESTS =
+      List.of(MANIFEST, INDEX, DOCKER_MANIFEST, DOCKER_INDEX);
 
   private MediaTypes() {}
 
   /** A layer's type under its OCI name. */
-  static String inOci(String layer) {
+  public static String inOci(String layer) {
     return switch (layer) {
       case "application/vnd.docker.image.rootfs.diff.tar" -> LAYER;
       case "application/vnd.docker.image.rootfs.diff.tar.gzip" -> GZIP_LAYER;

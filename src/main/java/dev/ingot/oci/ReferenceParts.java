@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** {@code NAME[:TAG][@DIGEST]}, which both kinds of reference share. */
-record ReferenceParts(String name, Optional<String> tag, Optional<Digest> digest) {
+public record ReferenceParts(String name, Optional<String> tag, Optional<Digest> digest) {
   private static final Pattern TAG = Pattern.compile("\\w[\\w.-]{0,127}");
   private static final Pattern DIGEST = Pattern.compile("@sha\\d+:[^/@]*\\z");
 
@@ -21,7 +21,7 @@ record ReferenceParts(String name, Optional<String> tag, Optional<Digest> digest
         : new ReferenceParts(rest, Optional.empty(), digest);
   }
 
-  static void checkTag(String tag) {
+  public static void checkTag(String tag) {
     if (!TAG.matcher(tag).matches()) {
       throw Failure.input(
           ("\"%s\" is not a tag: use 1 to 128 letters, digits, \"_\", \".\" and \"-\","

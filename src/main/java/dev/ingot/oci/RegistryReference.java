@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 public record RegistryReference(
     String registry, String repository, Optional<String> tag, Optional<Digest> digest)
     implements Reference {
-  static final String DOCKER_HUB = "docker.io";
+  public static final String DOCKER_HUB = "docker.io";
   private static final int MAX_NAME_LENGTH = 255;
   private static final Pattern PORT = Pattern.compile("(.*):(\\d{1,9})");
   private static final Pattern IPV6 = Pattern.compile("\\[[0-9a-f:]+]");
@@ -45,7 +45,7 @@ public record RegistryReference(
       throw malformed(
           text,
           name.startsWith("/") || name.startsWith(".")
-              ? "write oci:DIR for a folder"
+              ? "write oci:DIR for a directory"
               : "a name is lower-case letters and digits, joined by \"/\", \".\", \"_\" or \"-\"");
     }
     if (registry.equals(DOCKER_HUB) && !repository.contains("/")) {
@@ -55,7 +55,7 @@ public record RegistryReference(
   }
 
   /** One name for each registry, as Docker Hub has three. */
-  static String canonical(String registry) {
+  public static String canonical(String registry) {
     String lower = registry.toLowerCase(Locale.ROOT);
     return switch (lower) {
       case "index.docker.io", "registry-1.docker.io" -> DOCKER_HUB;

@@ -1,4 +1,4 @@
-/** Images at rest: references, manifests, registries, OCI layouts and the archives of engines. */
+/** The OCI data model: references, digests, manifests and image configs. */
 @NullMarked
 package dev.ingot.oci;
 

@@ -1,16 +1,16 @@
 package dev.ingot.profile;
 
-import dev.ingot.check.PackageManager;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.Located;
-import dev.ingot.document.Node.Scalar;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.Scalars;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
+import dev.ingot.check.inventory.PackageManager;
 import dev.ingot.oci.LayoutReference;
 import dev.ingot.oci.Reference;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.Node.Scalar;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Scalars;
+import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,16 +21,21 @@ final class BaseKeys {
   private static final Key<List<Located<BaseSource>>> FROM =
       Key.optional(
           "from",
-          ListShape.of(TextShape.placed(BaseKeys::source).normalised(BaseKeys::portable).located())
+          ListSchema.of(
+                  ScalarSchema.parsedWithLocation(BaseKeys::source)
+                      .normalised(BaseKeys::portable)
+                      .located())
               .replacingInherited(),
           "A reference, oci:DIR or bootstrap:debian/SUITE. Of a list, the first to be had.");
   static final Key<PackageManager> PACKAGE_MANAGER =
       Key.optional(
-          "packageManager", TextShape.oneOf(PackageManager.class), "Needed to install packages.");
+          "packageManager",
+          ScalarSchema.oneOf(PackageManager.class),
+          "Needed to install packages.");
   static final Key<Profile.Base> BASE =
       Key.optional(
           "base",
-          RecordShape.of(
+          RecordSchema.of(
               List.of(FROM, PACKAGE_MANAGER),
               values -> new Profile.Base(values.list(FROM), values.get(PACKAGE_MANAGER))),
           "What the image starts from. Needed to build.");
@@ -50,7 +55,7 @@ final class BaseKeys {
     Reference reference = Reference.parse(text);
     return new BaseSource.Image(
         reference instanceof LayoutReference layout
-            ? layout.relativeTo(written.place().folder().toAbsolutePath())
+            ? layout.relativeTo(written.location().directory().toAbsolutePath())
             : reference);
   }
 

@@ -4,7 +4,7 @@ import dev.ingot.oci.Reference;
 
 /** One place to get a base image from. */
 public sealed interface BaseSource {
-  /** An image in a registry or an {@code oci:} folder; a {@code localhost/} one may be local. */
+  /** An image in a registry or an {@code oci:} directory; a {@code localhost/} one may be local. */
   record Image(Reference reference) implements BaseSource {
     @Override
     public String toString() {

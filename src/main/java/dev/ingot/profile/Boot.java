@@ -1,8 +1,8 @@
 package dev.ingot.profile;
 
-import dev.ingot.check.PackageSpec;
-import dev.ingot.document.Located;
-import dev.ingot.document.Place;
+import dev.ingot.check.inventory.PackageSpec;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.SourceLocation;
 import java.util.List;
 import java.util.Map;
 
@@ -22,4 +22,4 @@ public record Boot(
     Map<String, String> options,
     List<String> arguments,
     List<String> units,
-    Place place) {}
+    SourceLocation location) {}

@@ -1,20 +1,20 @@
 package dev.ingot.profile;
 
 import dev.ingot.check.Kind;
-import dev.ingot.check.PackageSpec;
 import dev.ingot.check.boot.Names;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.Located;
-import dev.ingot.document.MapShape;
-import dev.ingot.document.Node;
-import dev.ingot.document.Node.Mapping;
-import dev.ingot.document.Node.Scalar;
-import dev.ingot.document.Problems;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
+import dev.ingot.check.inventory.PackageSpec;
 import dev.ingot.system.Text;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.MapSchema;
+import dev.ingot.yaml.Node;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Node.Scalar;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 
 /** The keys of a profile of kind bootc. */
 final class BootKeys {
-  private static final ListShape<Located<PackageSpec>> PACKAGE_LIST =
-      PackageSpec.listOf(TextShape.parsed(PackageSpec::parse).located());
+  private static final ListSchema<Located<PackageSpec>> PACKAGE_LIST =
+      PackageSpec.listOf(ScalarSchema.parsed(PackageSpec::parse).located());
 
   private static final Key<List<Located<PackageSpec>>> PACKAGES =
       Key.optional(
@@ -43,9 +43,9 @@ final class BootKeys {
   private static final Key<Map<String, String>> OPTIONS =
       Key.optional(
           "options",
-          new MapShape<>(
+          new MapSchema<>(
               Names.MODULE,
-              TextShape.matching(
+              ScalarSchema.matching(
                   "[^\\s\\p{Cc}][^\\p{Cc}]*(?<!\\\\)",
                   "options on one line, such as \"debug=1 mode=2\"")),
           "Options by module.");
@@ -55,7 +55,7 @@ final class BootKeys {
   static final Key<Values> KERNEL =
       Key.optional(
           "kernel",
-          RecordShape.of(List.of(PACKAGES, DKMS, LOAD, BLOCK, OPTIONS, ARGS), values -> values),
+          RecordSchema.of(List.of(PACKAGES, DKMS, LOAD, BLOCK, OPTIONS, ARGS), values -> values),
           "Modules and arguments of the image's kernel. For kind: bootc.");
   static final Key<List<String>> UNITS =
       Key.optional("units", Names.UNITS, "The systemd units to enable. For kind: bootc.");
@@ -79,14 +79,15 @@ final class BootKeys {
                     kernel.map(OPTIONS),
                     kernel.list(ARGS),
                     profile.list(UNITS),
-                    kind.place()));
+                    kind.location()));
   }
 
   /** Where the profile says that it is of kind bootc, if it does. */
   static Optional<Node> kind(Mapping profile) {
     return profile
         .get("kind")
-        .filter(kind -> kind instanceof Scalar word && word.text().equals(Text.word(Kind.BOOTC)));
+        .filter(
+            kind -> kind instanceof Scalar word && word.text().equals(Text.enumName(Kind.BOOTC)));
   }
 
   /** The first of these lists under {@code kernel} that has an item. */
@@ -115,7 +116,8 @@ final class BootKeys {
         .forEach(
             module ->
                 problems.add(
-                    module.place(), moduleName(module) + " is under both \"load\" and \"block\""));
+                    module.location(),
+                    moduleName(module) + " is under both \"load\" and \"block\""));
     if (profile.section(BaseKeys.BASE.name()).get(BaseKeys.PACKAGE_MANAGER.name()).isEmpty()
         && profile.get(BaseKeys.BASE.name()).orElse(null) instanceof Mapping) {
       firstOf(PACKAGES, DKMS)
@@ -123,7 +125,8 @@ final class BootKeys {
           .ifPresent(
               item ->
                   problems.add(
-                      item.place(), "base needs \"packageManager\", apt or dnf, to install this"));
+                      item.location(),
+                      "base needs \"packageManager\", apt or dnf, to install this"));
     }
   }
 
@@ -131,12 +134,12 @@ final class BootKeys {
     profile
         .keeping(keys::contains)
         .entries()
-        .forEach((name, entry) -> problems.add(entry.key().place(), why.formatted(name)));
+        .forEach((name, entry) -> problems.add(entry.key().location(), why.formatted(name)));
   }
 
   private static Stream<Node> items(Mapping profile, Key<?> key) {
     return profile.section(KERNEL.name()).get(key.name()).stream()
-        .flatMap(list -> ListShape.items(list).stream());
+        .flatMap(list -> ListSchema.items(list).stream());
   }
 
   private static String moduleName(Node item) {

@@ -1,14 +1,14 @@
 package dev.ingot.profile;
 
-import dev.ingot.document.Key;
-import dev.ingot.document.MapShape;
-import dev.ingot.document.Node.Entry;
-import dev.ingot.document.Node.Mapping;
-import dev.ingot.document.Problems;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.Scalars;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.MapSchema;
+import dev.ingot.yaml.Node.Entry;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Scalars;
+import dev.ingot.yaml.Values;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -16,24 +16,24 @@ import java.util.regex.Matcher;
 
 /** The keys of a file that a profile lays into the image. */
 final class FileKeys {
-  private static final Key<String> TEXT = Key.optional("text", TextShape.ANY, "The content.");
+  private static final Key<String> TEXT = Key.optional("text", ScalarSchema.ANY, "The content.");
   private static final Key<Path> FROM =
       Key.optional(
-          "from", TextShape.LOCAL_PATH, "A file or folder to copy, relative to the profile.");
+          "from", ScalarSchema.LOCAL_PATH, "A file or directory to copy, relative to the profile.");
   private static final Key<Integer> MODE =
-      Key.optional("mode", TextShape.FILE_MODE, "Permissions, such as 0755.");
+      Key.optional("mode", ScalarSchema.FILE_MODE, "Permissions, such as 0755.");
   private static final Key<ImageFile.Owner> OWNER =
       Key.optional(
-          "owner", TextShape.parsed(FileKeys::owner), "UID:GID, in numbers. 0:0 by default.");
+          "owner", ScalarSchema.parsed(FileKeys::owner), "UID:GID, in numbers. 0:0 by default.");
   private static final Key<Boolean> EARLY =
-      Key.optional("early", TextShape.FLAG, "With true, it is there before the build's steps.");
+      Key.optional("early", ScalarSchema.FLAG, "With true, it is there before the build's steps.");
 
   static final Key<Map<String, Values>> FILES =
       Key.optional(
           "files",
-          new MapShape<>(
-              TextShape.ABSOLUTE_PATH,
-              RecordShape.of(List.of(TEXT, FROM, MODE, OWNER, EARLY), values -> values)
+          new MapSchema<>(
+              ScalarSchema.ABSOLUTE_PATH,
+              RecordSchema.of(List.of(TEXT, FROM, MODE, OWNER, EARLY), values -> values)
                   .choosingOneOf(TEXT, FROM)),
           "Files to lay into the image, by their path there.");
 
@@ -55,7 +55,7 @@ final class FileKeys {
         values.get(MODE),
         values.get(OWNER).orElse(ImageFile.Owner.ROOT),
         values.get(EARLY).orElse(false),
-        values.place());
+        values.location());
   }
 
   static void validate(Mapping profile, Problems problems) {
@@ -63,7 +63,7 @@ final class FileKeys {
       String path = file.key().text();
       // In a layer, a name that starts with .wh. deletes a file instead of adding one.
       if (path.equals("/") || path.contains("/.wh.")) {
-        problems.add(file.key().place(), "files: an image cannot hold a file at " + path);
+        problems.add(file.key().location(), "files: an image cannot hold a file at " + path);
       }
     }
   }

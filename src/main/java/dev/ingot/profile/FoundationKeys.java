@@ -1,36 +1,39 @@
 package dev.ingot.profile;
 
-import dev.ingot.check.PackageSpec;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.Located;
-import dev.ingot.document.MapShape;
-import dev.ingot.document.Node;
-import dev.ingot.document.Node.Mapping;
-import dev.ingot.document.Problems;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
+import dev.ingot.check.inventory.PackageSpec;
 import dev.ingot.system.Sh;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.MapSchema;
+import dev.ingot.yaml.Node;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The keys for steps that run programs. */
 final class FoundationKeys {
-  static final MapShape<String> VARIABLES =
-      new MapShape<>(
-          TextShape.matching(Sh.NAME, "a variable's name of letters, digits and _"), TextShape.ANY);
+  static final MapSchema<String> VARIABLES =
+      new MapSchema<>(
+          ScalarSchema.matching(Sh.NAME, "a variable's name of letters, digits and _"),
+          ScalarSchema.ANY);
 
   private static final Key<Map<String, String>> BUILD_ENV =
       Key.optional("buildEnv", VARIABLES, "Variables for the build's steps alone.");
   static final Key<List<Located<PackageSpec>>> PACKAGES =
       Key.optional(
           "packages",
-          PackageSpec.listOf(TextShape.parsed(PackageSpec::parse).located()),
+          PackageSpec.listOf(ScalarSchema.parsed(PackageSpec::parse).located()),
           "System packages, as NAME or NAME=VERSION.");
   private static final Key<List<Located<String>>> RUN =
       Key.optional(
-          "run", ListShape.of(TextShape.TEXT.located()), "Shell commands, each for sh -e as root.");
+          "run",
+          ListSchema.of(ScalarSchema.TEXT.located()),
+          "Shell commands, each for sh -e as root.");
 
   static final List<Key<?>> ALL =
       List.of(
@@ -55,12 +58,12 @@ final class FoundationKeys {
       RepositoryKeys.validate(profile, manager.get(), problems);
     } else if (base.orElse(null) instanceof Mapping section && installs(profile)) {
       problems.add(
-          section.place(), "base needs \"packageManager\", apt or dnf, to install packages");
+          section.location(), "base needs \"packageManager\", apt or dnf, to install packages");
     }
   }
 
   private static boolean installs(Mapping profile) {
-    return !profile.get(PACKAGES.name()).map(ListShape::items).orElse(List.of()).isEmpty()
+    return !profile.get(PACKAGES.name()).map(ListSchema::items).orElse(List.of()).isEmpty()
         || !profile.section(RepositoryKeys.REPOSITORIES.name()).entries().isEmpty();
   }
 }

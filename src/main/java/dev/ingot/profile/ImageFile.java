@@ -1,6 +1,6 @@
 package dev.ingot.profile;
 
-import dev.ingot.document.Place;
+import dev.ingot.yaml.SourceLocation;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -11,7 +11,12 @@ import java.util.Optional;
  * @param early whether it joins the foundation, before its steps
  */
 public record ImageFile(
-    String path, Content content, Optional<Integer> mode, Owner owner, boolean early, Place place) {
+    String path,
+    Content content,
+    Optional<Integer> mode,
+    Owner owner,
+    boolean early,
+    SourceLocation location) {
 
   /** What goes at the path. */
   public sealed interface Content {}
@@ -19,7 +24,7 @@ public record ImageFile(
   /** Text written in the profile. */
   public record Text(String text) implements Content {}
 
-  /** A file or a folder beside the profile, which for a shipped one is inside the jar. */
+  /** A file or a directory beside the profile, which for a shipped one is inside the jar. */
   public record Copy(Path source) implements Content {}
 
   /** Numbers, as names could be looked up only by running the image. */

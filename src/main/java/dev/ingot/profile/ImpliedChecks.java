@@ -1,26 +1,26 @@
 package dev.ingot.profile;
 
+import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.CheckType;
-import dev.ingot.check.Definition;
-import dev.ingot.check.DevicesCheck;
-import dev.ingot.check.PackagesCheck;
-import dev.ingot.check.PythonCheck;
-import dev.ingot.check.Suite;
-import dev.ingot.check.TrustCheck;
 import dev.ingot.check.boot.BootcCheck;
 import dev.ingot.check.boot.KernelArgsCheck;
 import dev.ingot.check.boot.LoadedCheck;
 import dev.ingot.check.boot.ModulesCheck;
 import dev.ingot.check.boot.UnitsCheck;
+import dev.ingot.check.general.PackagesCheck;
+import dev.ingot.check.general.PythonCheck;
+import dev.ingot.check.general.TrustCheck;
 import dev.ingot.check.policy.Policy;
 import dev.ingot.check.policy.PolicyCheck;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.Node;
-import dev.ingot.document.Node.Entry;
-import dev.ingot.document.Node.Mapping;
-import dev.ingot.document.Node.Scalar;
-import dev.ingot.document.VariantShape;
+import dev.ingot.check.suite.Suite;
+import dev.ingot.check.vendor.DevicesCheck;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.Node;
+import dev.ingot.yaml.Node.Entry;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Node.Scalar;
+import dev.ingot.yaml.VariantSchema;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,7 +68,7 @@ final class ImpliedChecks {
               Map.of(
                   UnitsCheck.NAMES,
                   at(BootKeys.UNITS),
-                  Definition.TIMEOUT,
+                  CheckDefinition.TIMEOUT,
                   whenBootable(UnitsCheck.USUAL_LIMIT))),
           new Implication(
               LoadedCheck.TYPE,
@@ -85,7 +85,7 @@ final class ImpliedChecks {
           new Implication(
               DevicesCheck.TYPE,
               Suite.ACCELERATOR,
-              Map.of(Definition.WAIT, whenBootable(CARDS_START))),
+              Map.of(CheckDefinition.WAIT, whenBootable(CARDS_START))),
           new Implication(
               PackagesCheck.TYPE,
               FoundationKeys.PACKAGES,
@@ -107,26 +107,26 @@ final class ImpliedChecks {
           new Implication(
               PolicyCheck.TYPE,
               Policy.KEY,
-              Policy.SHAPE.keys().stream()
+              Policy.SCHEMA.keys().stream()
                   .collect(Collectors.toMap(key -> key, key -> at(Policy.KEY, key)))));
 
-  private static final String TYPE = VariantShape.TYPE.name();
+  private static final String TYPE = VariantSchema.TYPE.name();
 
   private ImpliedChecks() {}
 
   /** Adds the implied checks ahead of those that are written, which may adjust or remove them. */
   static Mapping addTo(Mapping profile) {
     String key = Suite.CHECKS.name();
-    Node written = profile.get(key).orElse(Mapping.empty(profile.place()));
-    Mapping implied = Mapping.empty(profile.place());
+    Node written = profile.get(key).orElse(Mapping.empty(profile.location()));
+    Mapping implied = Mapping.empty(profile.location());
     for (Implication implication : ALL) {
       Optional<Node> section = implication.section().apply(profile);
-      if (section.isPresent() && !ListShape.items(section.get()).isEmpty()) {
+      if (section.isPresent() && !ListSchema.items(section.get()).isEmpty()) {
         String name = implication.type().name();
-        implied = implied.with(name, Mapping.empty(section.get().place()).with(TYPE, name));
+        implied = implied.with(name, Mapping.empty(section.get().location()).with(TYPE, name));
       }
     }
-    if (!(Suite.CHECKS.shape().merge(implied, written) instanceof Mapping checks)) {
+    if (!(Suite.CHECKS.schema().merge(implied, written) instanceof Mapping checks)) {
       return profile;
     }
     Map<String, Entry> completed = new LinkedHashMap<>(checks.entries());
@@ -134,7 +134,7 @@ final class ImpliedChecks {
         (id, entry) -> new Entry(entry.key(), withDefaults(entry.value(), profile)));
     return completed.isEmpty()
         ? profile
-        : profile.with(key, new Mapping(completed, checks.place()));
+        : profile.with(key, new Mapping(completed, checks.location()));
   }
 
   private static Node withDefaults(Node written, Mapping profile) {
@@ -157,7 +157,7 @@ final class ImpliedChecks {
 
   private static Function<Mapping, Optional<Node>> whenBootable(Duration time) {
     return profile ->
-        BootKeys.kind(profile).map(kind -> new Scalar(time.toMinutes() + "m", kind.place()));
+        BootKeys.kind(profile).map(kind -> new Scalar(time.toMinutes() + "m", kind.location()));
   }
 
   private static Function<Mapping, Optional<Node>> at(Key<?> key) {

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.ingot.check.Accelerator;
 import dev.ingot.check.Vendor;
-import dev.ingot.document.Place;
 import dev.ingot.system.Resources;
 import dev.ingot.system.Sh;
-import dev.ingot.trust.Family;
+import dev.ingot.trust.TrustStoreLayout;
 import dev.ingot.trust.TrustVariables;
+import dev.ingot.yaml.SourceLocation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +25,12 @@ public final class Preflight {
   private static final String HEADER =
       """
       #!/bin/sh
-      # preflight [CERTIFICATE_FILE_OR_FOLDER]...    Written by Ingot. Exits 0, or 3 with the cause.
+      # preflight [CERTIFICATE_FILE_OR_DIRECTORY]...    Written by Ingot. Exits 0, or 3 with the cause.
       """;
 
   private Preflight() {}
 
-  static ImageFile file(Optional<Accelerator> accelerator, Place place) {
+  static ImageFile file(Optional<Accelerator> accelerator, SourceLocation location) {
     String script =
         HEADER
             + trust()
@@ -38,17 +38,19 @@ public final class Preflight {
                 .map(Preflight::cards)
                 .orElse("say 'OK: this image needs no accelerator'\n");
     return new ImageFile(
-        PATH, new ImageFile.Text(script), Optional.of(0755), ImageFile.Owner.ROOT, false, place);
+        PATH, new ImageFile.Text(script), Optional.of(0755), ImageFile.Owner.ROOT, false, location);
   }
 
   private static String trust() {
     Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("anchors", Stream.of(Family.values()).map(Family::anchors).collect(joining(" ")));
+    facts.put(
+        "anchors",
+        Stream.of(TrustStoreLayout.values()).map(TrustStoreLayout::anchors).collect(joining(" ")));
     // The last is made if the image has none.
     facts.put(
         "stores",
-        Stream.of(Family.RED_HAT, Family.DEBIAN)
-            .map(family -> family.bundle() + ":" + family.hashedFolder())
+        Stream.of(TrustStoreLayout.RED_HAT, TrustStoreLayout.DEBIAN)
+            .map(layout -> layout.bundle() + ":" + layout.hashedDirectory())
             .collect(joining(" ")));
     facts.put("variables", String.join(" ", TrustVariables.NAMES));
     return Sh.assignments(facts) + Resources.text(Preflight.class, "preflight-trust.sh");
@@ -59,19 +61,19 @@ public final class Preflight {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("count", String.valueOf(accelerator.count()));
     facts.put("passing", passing(vendor));
-    facts.put("sighting", vendor.sighting().command());
-    facts.put("sighted", vendor.sighting().expression());
-    facts.put("toolkit", vendor.passage().toolkitKind().orElse(""));
+    facts.put("sighting", vendor.listCommand().command());
+    facts.put("sighted", vendor.listCommand().expression());
+    facts.put("toolkit", vendor.passthrough().toolkitKind().orElse(""));
     return "\n"
         + vendor.shellLibrary()
         + Sh.assignments(facts)
         + Resources.text(Preflight.class, "preflight-cards.sh");
   }
 
-  /** The options that an operator would write, with a folder for a pattern. */
+  /** The options that an operator would write, with a directory for a pattern. */
   private static String passing(Vendor vendor) {
     return vendor
-        .passage()
+        .passthrough()
         .toolkitKind()
         .map(kind -> "--gpus all, or --device " + kind + "=all")
         .orElseGet(
@@ -79,7 +81,7 @@ public final class Preflight {
                 Stream.of(
                         List.of(vendor.nodes().perCard()),
                         vendor.nodes().common(),
-                        vendor.passage().optionalNodes())
+                        vendor.passthrough().optionalNodes())
                     .flatMap(List::stream)
                     .map(pattern -> "--device " + pattern.replaceFirst("/[^/]*\\*$", ""))
                     .distinct()

@@ -1,10 +1,10 @@
 package dev.ingot.profile;
 
-import dev.ingot.check.PackageManager;
-import dev.ingot.check.PackageSpec;
-import dev.ingot.document.Located;
-import dev.ingot.document.Place;
-import dev.ingot.trust.Root;
+import dev.ingot.check.inventory.PackageManager;
+import dev.ingot.check.inventory.PackageSpec;
+import dev.ingot.trust.CaCertificate;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.SourceLocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,12 +20,12 @@ public record Profile(
     String description,
     Base base,
     Foundation foundation,
-    List<Located<Root>> trust,
+    List<Located<CaCertificate>> trust,
     List<ImageFile> files,
     Settings settings,
     Optional<Boot> boot,
     String checksLabel,
-    Place place) {
+    SourceLocation location) {
 
   /**
    * What the image starts from.

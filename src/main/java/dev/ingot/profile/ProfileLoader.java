@@ -1,12 +1,12 @@
 package dev.ingot.profile;
 
-import dev.ingot.check.AcceleratorDefaults;
-import dev.ingot.check.ChecksLabel;
-import dev.ingot.document.Node;
-import dev.ingot.document.Node.Mapping;
-import dev.ingot.document.Problems;
-import dev.ingot.document.Values;
-import dev.ingot.document.YamlWriter;
+import dev.ingot.check.suite.AcceleratorDefaults;
+import dev.ingot.check.suite.ChecksLabel;
+import dev.ingot.yaml.Node;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.Values;
+import dev.ingot.yaml.YamlWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -26,7 +26,7 @@ public final class ProfileLoader {
    * @param overrides values for its variables
    */
   public Profile load(String profile, Map<String, String> overrides) {
-    return ProfileShape.SHAPE.read(resolve(profile, overrides));
+    return ProfileSchema.SCHEMA.read(resolve(profile, overrides));
   }
 
   /** The checks that the profile's image would carry. */
@@ -41,20 +41,20 @@ public final class ProfileLoader {
 
   private Node resolve(String profile, Map<String, String> overrides) {
     Problems problems = new Problems();
-    List<Mapping> files = Lineage.read(profile, shipped, warnings, problems);
+    List<Mapping> files = InheritanceResolver.read(profile, shipped, warnings, problems);
     Variables variables = new Variables(files, overrides, problems);
     String vars = Variables.KEY.name();
     Mapping values = variables.all();
-    Mapping merged = Mapping.empty(files.get(0).place());
+    Mapping merged = Mapping.empty(files.get(0).location());
     for (Mapping file : files) {
       Node filled = variables.fillIn(file.keeping(key -> !key.equals(vars)));
-      merged = (Mapping) ProfileShape.SHAPE.merge(merged, filled);
+      merged = (Mapping) ProfileSchema.SCHEMA.merge(merged, filled);
     }
     if (!values.entries().isEmpty()) {
       merged = merged.with(vars, values);
     }
     Mapping completed = AcceleratorDefaults.addTo(ImpliedChecks.addTo(merged));
-    Node resolved = ProfileShape.SHAPE.conform(completed, "a profile", problems);
+    Node resolved = ProfileSchema.SCHEMA.validate(completed, "a profile", problems);
     problems.throwIfAny();
     // What "show" prints has no ancestor, and its variables are filled in already.
     if (files.size() > 1) {

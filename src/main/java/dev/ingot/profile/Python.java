@@ -1,7 +1,7 @@
 package dev.ingot.profile;
 
-import dev.ingot.check.Requirement;
-import dev.ingot.document.Located;
+import dev.ingot.check.inventory.Requirement;
+import dev.ingot.yaml.Located;
 import java.util.List;
 
 /**
@@ -16,7 +16,7 @@ public record Python(
 
   public static final String PROGRAMS = HOME + "/bin";
 
-  /** A link to the wheels' folder, whose own path holds Python's version. */
+  /** A link to the wheels' directory, whose own path holds Python's version. */
   public static final String WHEELS = HOME + "/site-packages";
 
   public boolean isUsed() {

@@ -1,17 +1,17 @@
 package dev.ingot.profile;
 
-import dev.ingot.check.PythonCheck;
-import dev.ingot.check.Requirement;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.Located;
-import dev.ingot.document.Node;
-import dev.ingot.document.Node.Mapping;
-import dev.ingot.document.Node.Scalar;
-import dev.ingot.document.Problems;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
+import dev.ingot.check.general.PythonCheck;
+import dev.ingot.check.inventory.Requirement;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.Node;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Node.Scalar;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,7 +20,7 @@ final class PythonKeys {
   static final Key<List<Located<Requirement>>> PIP =
       Key.optional(
           "pip",
-          Requirement.listOf(TextShape.parsed(Requirement::parse).located()),
+          Requirement.listOf(ScalarSchema.parsed(Requirement::parse).located()),
           "Python packages, resolved together into one environment on PATH.");
   private static final Key<String> INTERPRETER =
       Key.optional(
@@ -30,12 +30,12 @@ final class PythonKeys {
   private static final Key<Boolean> BASE_PACKAGES =
       Key.optional(
           "basePackages",
-          TextShape.FLAG,
+          ScalarSchema.FLAG,
           "With true, the interpreter's own packages are seen too.");
   static final Key<Values> PYTHON =
       Key.optional(
           "python",
-          RecordShape.of(List.of(INTERPRETER, BASE_PACKAGES), values -> values),
+          RecordSchema.of(List.of(INTERPRETER, BASE_PACKAGES), values -> values),
           "How the environment for pip is made.");
 
   private PythonKeys() {}
@@ -55,8 +55,8 @@ final class PythonKeys {
     for (Node path : items(profile, SettingsKeys.LIBRARY_PATHS)) {
       if (path instanceof Scalar scalar && !scalar.text().startsWith("/")) {
         problems.add(
-            path.place(),
-            "libraryPaths: a folder that does not start with / lies in a wheel, but there is no \"pip\"");
+            path.location(),
+            "libraryPaths: a directory that does not start with / lies in a wheel, but there is no \"pip\"");
       }
     }
   }
@@ -66,7 +66,7 @@ final class PythonKeys {
    */
   static Optional<Node> interpreterToCheck(Mapping profile) {
     return isUsed(profile) && profile.text("kind").equals(Optional.of("bootc"))
-        ? Optional.of(new Scalar(Python.PROGRAMS + "/python3", profile.place()))
+        ? Optional.of(new Scalar(Python.PROGRAMS + "/python3", profile.location()))
         : Optional.empty();
   }
 
@@ -75,6 +75,6 @@ final class PythonKeys {
   }
 
   private static List<Node> items(Mapping profile, Key<?> key) {
-    return profile.get(key.name()).map(ListShape::items).orElse(List.of());
+    return profile.get(key.name()).map(ListSchema::items).orElse(List.of());
   }
 }

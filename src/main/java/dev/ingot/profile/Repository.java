@@ -1,7 +1,7 @@
 package dev.ingot.profile;
 
-import dev.ingot.document.Located;
-import dev.ingot.document.Place;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.SourceLocation;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +21,7 @@ public record Repository(
     List<String> components,
     Optional<Integer> priority,
     List<Located<SigningKey>> keys,
-    Place place) {
+    SourceLocation location) {
 
   /** Where a key comes from. */
   public sealed interface SigningKey {}

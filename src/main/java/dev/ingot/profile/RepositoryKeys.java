@@ -1,17 +1,17 @@
 package dev.ingot.profile;
 
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.Located;
-import dev.ingot.document.MapShape;
-import dev.ingot.document.Node.Mapping;
-import dev.ingot.document.Node.Scalar;
-import dev.ingot.document.Problems;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.Scalars;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
 import dev.ingot.system.Failure;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.MapSchema;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Node.Scalar;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Scalars;
+import dev.ingot.yaml.Values;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -23,24 +23,25 @@ final class RepositoryKeys {
   private static final String WORD = "[A-Za-z0-9._+/-]+";
 
   private static final Key<String> URL =
-      Key.required("url", TextShape.parsed(RepositoryKeys::url), "Where the packages are.");
+      Key.required("url", ScalarSchema.parsed(RepositoryKeys::url), "Where the packages are.");
   private static final Key<String> SUITE =
       Key.optional(
           "suite",
-          TextShape.matching(WORD, "a suite, such as jammy"),
+          ScalarSchema.matching(WORD, "a suite, such as jammy"),
           "For apt: the suite, or a path that ends in / for a flat repository.");
   private static final Key<List<String>> COMPONENTS =
       Key.optional(
           "components",
-          ListShape.of(TextShape.matching(WORD, "a component, such as main")).distinct(),
+          ListSchema.of(ScalarSchema.matching(WORD, "a component, such as main")).distinct(),
           "For apt. main by default.");
   private static final Key<Integer> PRIORITY =
-      Key.optional("priority", TextShape.number(1, 9999), "apt's pin priority, or dnf's priority.");
+      Key.optional(
+          "priority", ScalarSchema.number(1, 9999), "apt's pin priority, or dnf's priority.");
   private static final Key<List<Located<Repository.SigningKey>>> KEYS =
       Key.required(
           "keys",
-          ListShape.of(
-                  TextShape.placed(RepositoryKeys::key)
+          ListSchema.of(
+                  ScalarSchema.parsedWithLocation(RepositoryKeys::key)
                       .normalised(key -> isAddress(key) ? key.text() : Scalars.portablePath(key))
                       .located())
               .distinct(),
@@ -49,10 +50,10 @@ final class RepositoryKeys {
   static final Key<Map<String, Values>> REPOSITORIES =
       Key.optional(
           "repositories",
-          new MapShape<>(
-              TextShape.matching(
+          new MapSchema<>(
+              ScalarSchema.matching(
                   "[A-Za-z0-9][A-Za-z0-9._-]{0,63}", "a name of letters, digits, ., _ and -"),
-              RecordShape.of(List.of(URL, SUITE, COMPONENTS, PRIORITY, KEYS), values -> values)),
+              RecordSchema.of(List.of(URL, SUITE, COMPONENTS, PRIORITY, KEYS), values -> values)),
           "Signed package repositories, by name.");
 
   private RepositoryKeys() {}
@@ -75,7 +76,7 @@ final class RepositoryKeys {
             : values.list(COMPONENTS),
         values.get(PRIORITY),
         values.require(KEYS),
-        values.place());
+        values.location());
   }
 
   /** Suites are apt's alone, and apt cannot do without one. */
@@ -84,14 +85,14 @@ final class RepositoryKeys {
     for (String name : repositories.entries().keySet()) {
       Mapping repository = repositories.section(name);
       if (packageManager.equals("apt") && repository.get(SUITE.name()).isEmpty()) {
-        problems.add(repository.place(), name + " needs \"suite\". " + SUITE.description());
+        problems.add(repository.location(), name + " needs \"suite\". " + SUITE.description());
       }
       if (packageManager.equals("dnf")) {
         Stream.of(SUITE, COMPONENTS)
             .flatMap(key -> repository.get(key.name()).stream())
             .forEach(
                 value ->
-                    problems.add(value.place(), "dnf has no suites or components. Remove this"));
+                    problems.add(value.location(), "dnf has no suites or components. Remove this"));
       }
     }
   }

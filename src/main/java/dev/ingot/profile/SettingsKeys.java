@@ -1,45 +1,46 @@
 package dev.ingot.profile;
 
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.MapShape;
-import dev.ingot.document.Scalars;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
 import dev.ingot.system.Failure;
 import dev.ingot.trust.TrustVariables;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.MapSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Scalars;
+import dev.ingot.yaml.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The keys that go into an image's config. */
 final class SettingsKeys {
-  private static final ListShape<String> ARGUMENTS =
-      ListShape.of(TextShape.ANY).replacingInherited();
+  private static final ListSchema<String> ARGUMENTS =
+      ListSchema.of(ScalarSchema.ANY).replacingInherited();
 
   private static final Key<Map<String, String>> ENV =
       Key.optional("env", FoundationKeys.VARIABLES, "The image's variables, taken as they are.");
   static final Key<List<String>> LIBRARY_PATHS =
       Key.optional(
           "libraryPaths",
-          ListShape.of(
-                  TextShape.matching(
-                      "[/\\w][^:;\\p{Cc}]*", "a folder from / or in a wheel, with no \":\""))
+          ListSchema.of(
+                  ScalarSchema.matching(
+                      "[/\\w][^:;\\p{Cc}]*", "a directory from / or in a wheel, with no \":\""))
               .distinct(),
-          "Folders for the loader. One such as openvino/libs lies among pip's packages.");
+          "Directories for the loader. One such as openvino/libs lies among pip's packages.");
   private static final Key<Map<String, String>> LABELS =
       Key.optional(
           "labels",
-          new MapShape<>(TextShape.parsed(SettingsKeys::labelName), TextShape.ANY),
+          new MapSchema<>(ScalarSchema.parsed(SettingsKeys::labelName), ScalarSchema.ANY),
           "The image's labels.");
   private static final Key<String> USER =
       Key.optional(
           "user",
-          TextShape.matching(
+          ScalarSchema.matching(
               "\\w[\\w.-]*(:\\w[\\w.-]*)?", "USER or USER:GROUP, as names or numbers"),
           "Who the image runs as.");
   private static final Key<String> WORKDIR =
-      Key.optional("workdir", TextShape.ABSOLUTE_PATH, "The folder that the image starts in.");
+      Key.optional(
+          "workdir", ScalarSchema.ABSOLUTE_PATH, "The directory that the image starts in.");
   private static final Key<List<String>> ENTRYPOINT =
       Key.optional("entrypoint", ARGUMENTS, "The program and its first arguments.");
   private static final Key<List<String>> CMD =

@@ -2,9 +2,9 @@ package dev.ingot.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ingot.document.Scalars;
-import dev.ingot.document.TextFile;
 import dev.ingot.system.Failure;
+import dev.ingot.yaml.Scalars;
+import dev.ingot.yaml.TextFile;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.FileSystems;
@@ -22,13 +22,14 @@ public final class ShippedProfiles {
   private static final String EXTENSION = ".yaml";
   private static final String PARTS = "parts/";
 
-  private @Nullable Path folder;
+  private @Nullable Path directory;
 
   /** How far each profile has been proven, by name. A profile says so in a comment. */
   public Map<String, String> proven() {
     Map<String, String> proven = new LinkedHashMap<>();
     for (String name : names()) {
-      String text = new String(TextFile.bytes(folder().resolve(name + EXTENSION), name, 1), UTF_8);
+      String text =
+          new String(TextFile.bytes(directory().resolve(name + EXTENSION), name, 1), UTF_8);
       proven.put(name, Scalars.matching(text, "(?s)# Proven: ([^\n]+).*", "# Proven:").group(1));
     }
     return proven;
@@ -45,7 +46,7 @@ public final class ShippedProfiles {
   }
 
   private List<String> namesIn(String prefix) {
-    try (Stream<Path> files = Files.list(folder().resolve(prefix))) {
+    try (Stream<Path> files = Files.list(directory().resolve(prefix))) {
       return files
           .map(file -> String.valueOf(file.getFileName()))
           .filter(name -> name.endsWith(EXTENSION))
@@ -60,23 +61,23 @@ public final class ShippedProfiles {
   Optional<Path> find(String name) {
     return Optional.of(name)
         .filter(text -> text.matches("(" + PARTS + ")?[a-z0-9-]+"))
-        .map(text -> folder().resolve(text + EXTENSION))
+        .map(text -> directory().resolve(text + EXTENSION))
         .filter(Files::isRegularFile);
   }
 
-  private Path folder() {
-    if (folder == null) {
+  private Path directory() {
+    if (directory == null) {
       try {
         Path code = Path.of(getClass().getProtectionDomain().getCodeSource().getLocation().toURI());
         // The jar stays open: a build reads the files that a shipped profile names.
         Path root = Files.isDirectory(code) ? code : FileSystems.newFileSystem(code).getPath("/");
-        folder = root.resolve("profiles");
+        directory = root.resolve("profiles");
       } catch (IOException e) {
         throw Failure.io("open Ingot's own jar", e);
       } catch (URISyntaxException e) {
         throw new AssertionError("a class loader's own address is valid", e);
       }
     }
-    return folder;
+    return directory;
   }
 }

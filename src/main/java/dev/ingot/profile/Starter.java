@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ingot.check.Accelerator;
 import dev.ingot.check.Kind;
 import dev.ingot.check.Stage;
-import dev.ingot.check.Suite;
 import dev.ingot.check.Vendor;
+import dev.ingot.check.suite.Suite;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Resources;
@@ -47,7 +47,7 @@ public record Starter(ProfileLoader loader, Cleanup cleanup) {
     String profile =
         Resources.text(Starter.class, "starter.yaml")
             .formatted(SCHEMA, nameFor(file, vendor, kind), origin, gate(vendor, kind));
-    String schema = ProfileShape.schema().toString();
+    String schema = ProfileSchema.jsonSchema().toString();
     SafeFiles.write(cleanup, file.resolveSibling(SCHEMA), out -> out.write(schema.getBytes(UTF_8)));
     SafeFiles.write(cleanup, file, out -> out.write(profile.getBytes(UTF_8)));
   }
@@ -90,6 +90,6 @@ public record Starter(ProfileLoader loader, Cleanup cleanup) {
     String stem = String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", "");
     return stem.matches("(?!ingot$|null$)[a-z0-9]{1,40}(-[a-z0-9]{1,20}){0,2}")
         ? stem
-        : "my-" + vendor.map(Vendor::name).orElse(Text.word(kind));
+        : "my-" + vendor.map(Vendor::name).orElse(Text.enumName(kind));
   }
 }

@@ -1,16 +1,16 @@
 package dev.ingot.profile;
 
-import dev.ingot.document.Key;
-import dev.ingot.document.MapShape;
-import dev.ingot.document.Node;
-import dev.ingot.document.Node.Entry;
-import dev.ingot.document.Node.Mapping;
-import dev.ingot.document.Node.Scalar;
-import dev.ingot.document.Place;
-import dev.ingot.document.Problems;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.Spelling;
-import dev.ingot.document.TextShape;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.MapSchema;
+import dev.ingot.yaml.Node;
+import dev.ingot.yaml.Node.Entry;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Node.Scalar;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.SourceLocation;
+import dev.ingot.yaml.Spelling;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,13 +29,13 @@ final class Variables {
   static final Key<Map<String, String>> KEY =
       Key.optional(
           "vars",
-          new MapShape<>(
-              TextShape.matching(NAME, "a name of letters, digits, _ and -"), TextShape.ANY),
+          new MapSchema<>(
+              ScalarSchema.matching(NAME, "a name of letters, digits, _ and -"), ScalarSchema.ANY),
           "Public values, used as ${{ name }}. --set overrides them.");
 
   private static final Pattern USE =
       Pattern.compile("(\\$?)\\$\\{\\{(?:\\s*+(" + NAME + ")\\s*+}})?");
-  private static final Place SET = Place.of("--set");
+  private static final SourceLocation SET = SourceLocation.of("--set");
   private static final int MAX_DEPTH = 50;
   private static final int MAX_INSERTED_CHARS = 4 << 20;
 
@@ -49,14 +49,14 @@ final class Variables {
 
   /** The variables that the files declare, in order, with {@code --set} last. */
   Variables(List<Mapping> files, Map<String, String> overrides, Problems problems) {
-    Node merged = Mapping.empty(files.get(0).place());
+    Node merged = Mapping.empty(files.get(0).location());
     for (Mapping file : files) {
       merged =
-          RecordShape.of(List.of(KEY), values -> values)
+          RecordSchema.of(List.of(KEY), values -> values)
               .merge(merged, file.keeping(KEY.name()::equals));
     }
-    Node written = ((Mapping) merged).get(KEY.name()).orElse(Mapping.empty(merged.place()));
-    this.declared = (Mapping) KEY.shape().conform(written, KEY.name(), problems);
+    Node written = ((Mapping) merged).get(KEY.name()).orElse(Mapping.empty(merged.location()));
+    this.declared = (Mapping) KEY.schema().validate(written, KEY.name(), problems);
     this.problems = problems;
     for (String name : overrides.keySet()) {
       if (!declared.entries().containsKey(name)) {
@@ -74,8 +74,8 @@ final class Variables {
         (name, entry) ->
             new Entry(
                 entry.key(),
-                new Scalar(valueOf(name, entry.value().place()), entry.value().place())));
-    return new Mapping(all, declared.place());
+                new Scalar(valueOf(name, entry.value().location()), entry.value().location())));
+    return new Mapping(all, declared.location());
   }
 
   Node fillIn(Node node) {
@@ -93,7 +93,7 @@ final class Variables {
       if (declared.get(name).isPresent() && !used.contains(name)) {
         warnings.accept(
             "%s: nothing uses the variable \"%s\"%s"
-                .formatted(entry.key().place(), name, Spelling.advice(name, effective)));
+                .formatted(entry.key().location(), name, Spelling.advice(name, effective)));
       }
     }
   }
@@ -101,21 +101,21 @@ final class Variables {
   /** Makes a resolved profile safe to read again. */
   static Node escape(Node node) {
     return Node.rewrite(
-        node, scalar -> new Scalar(scalar.text().replace("${{", "$${{"), scalar.place()));
+        node, scalar -> new Scalar(scalar.text().replace("${{", "$${{"), scalar.location()));
   }
 
   /**
    * A value that is one variable alone stands where that variable was set. Its path starts from
    * there, and so a shipped profile can be given a user's file.
    */
-  private Place origin(Scalar scalar) {
+  private SourceLocation origin(Scalar scalar) {
     Matcher use = USE.matcher(scalar.text());
     if (!use.matches() || !use.group(1).isEmpty() || use.group(2) == null) {
-      return scalar.place();
+      return scalar.location();
     }
     return overridden.contains(use.group(2))
         ? SET
-        : declared.get(use.group(2)).map(Node::place).orElse(scalar.place());
+        : declared.get(use.group(2)).map(Node::location).orElse(scalar.location());
   }
 
   private String expand(Scalar scalar) {
@@ -123,27 +123,27 @@ final class Variables {
       return scalar.text();
     }
     return USE.matcher(scalar.text())
-        .replaceAll(use -> Matcher.quoteReplacement(replacement(use, scalar.place())));
+        .replaceAll(use -> Matcher.quoteReplacement(replacement(use, scalar.location())));
   }
 
-  private String replacement(MatchResult use, Place place) {
+  private String replacement(MatchResult use, SourceLocation location) {
     if (!use.group(1).isEmpty()) {
       return use.group().substring(1);
     }
     if (use.group(2) == null) {
-      problems.addRootCause(place, "expected ${{ name }}. Write $${{ for the text ${{");
+      problems.addRootCause(location, "expected ${{ name }}. Write $${{ for the text ${{");
       return "";
     }
     used.add(use.group(2));
-    String value = valueOf(use.group(2), place);
+    String value = valueOf(use.group(2), location);
     inserted += value.length();
     if (inserted > MAX_INSERTED_CHARS) {
-      throw problems.fatal(place, "too large: its variables expand past the limit of 4 MB");
+      throw problems.fatal(location, "too large: its variables expand past the limit of 4 MB");
     }
     return value;
   }
 
-  private String valueOf(String name, Place use) {
+  private String valueOf(String name, SourceLocation use) {
     String known = resolved.get(name);
     if (known != null) {
       return known;

@@ -1,4 +1,4 @@
-/** From YAML to an immutable profile: inheritance, variables, and errors with their place. */
+/** Loads a profile from YAML: inheritance, variables, validation and implied checks. */
 @NullMarked
 package dev.ingot.profile;
 

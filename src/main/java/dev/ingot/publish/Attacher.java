@@ -1,14 +1,17 @@
 package dev.ingot.publish;
 
 import dev.ingot.engine.NamedImage;
-import dev.ingot.oci.Artifact;
-import dev.ingot.oci.StoredImage;
-import dev.ingot.oci.Stores;
+import dev.ingot.oci.store.Artifact;
+import dev.ingot.oci.store.StoredImage;
+import dev.ingot.oci.store.Stores;
+import dev.ingot.publish.gate.ResultArtifact;
+import dev.ingot.publish.sbom.Sbom;
+import dev.ingot.publish.sign.Cosign;
 import dev.ingot.report.Report;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Progress;
-import dev.ingot.target.Subject;
+import dev.ingot.verify.ImageUnderTest;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,18 +49,18 @@ public final class Attacher {
   }
 
   /** Attaches an SBOM unasked, if there is none yet and the image need not be fetched for it. */
-  public void offerSbom(Subject subject) {
+  public void offerSbom(ImageUnderTest underTest) {
     try {
       boolean atHand =
-          subject
+          underTest
               .engines()
               .find()
               .flatMap(engine -> engine.inspect(image.config().digest().toString()))
               .isPresent();
       if (atHand
-          && Attached.to(image.manifest(), image.store()).stream()
+          && AttachedArtifact.to(image.manifest(), image.store()).stream()
               .noneMatch(it -> it.is(Sbom.TYPE))) {
-        attach(Sbom.of(subject, invocation));
+        attach(Sbom.of(underTest, invocation));
       }
     } catch (Failure e) {
       invocation.progress().warn("no SBOM was attached: " + e.getMessage());
@@ -65,7 +68,7 @@ public final class Attacher {
   }
 
   private void attach(List<Artifact> artifacts, String what) {
-    new Papers(List.of(), artifacts).attachTo(image.manifest(), image.store(), invocation);
+    new Attachments(List.of(), artifacts).attachTo(image.manifest(), image.store(), invocation);
     invocation.progress().note("Attached " + what + " to " + image.reference());
   }
 }

@@ -1,18 +1,20 @@
 package dev.ingot.publish;
 
 import dev.ingot.engine.EngineImage;
-import dev.ingot.engine.EngineImages;
+import dev.ingot.engine.ImageTransfer;
 import dev.ingot.engine.NamedImage;
-import dev.ingot.oci.Compression;
-import dev.ingot.oci.Copier;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.ImageConfig;
 import dev.ingot.oci.Manifest;
-import dev.ingot.oci.Packing;
 import dev.ingot.oci.Reference;
-import dev.ingot.oci.Store;
-import dev.ingot.oci.StoredImage;
-import dev.ingot.oci.Stores;
+import dev.ingot.oci.archive.ExportOptions;
+import dev.ingot.oci.layer.Compression;
+import dev.ingot.oci.store.Copier;
+import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.StoredImage;
+import dev.ingot.oci.store.Stores;
+import dev.ingot.publish.gate.Admission;
+import dev.ingot.publish.sign.Cosign;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import java.util.ArrayList;
@@ -39,16 +41,16 @@ public record Publisher(
     Store store = stores.open(destination);
     NamedImage image = StoredTwin.or(named, stores, invocation.progress());
     List<Digest> admitted = new ArrayList<>();
-    Map<Manifest, Papers> papers = new LinkedHashMap<>();
+    Map<Manifest, Attachments> papers = new LinkedHashMap<>();
     Manifest top;
     if (image instanceof NamedImage.InEngine local) {
       EngineImage content = local.image();
-      Papers own =
+      Attachments own =
           admission.admit(local.name(), content.configDigest(), content.labels(), List.of());
       admitted.add(content.configDigest());
       top =
-          new EngineImages(invocation, local.engine())
-              .export(content, store, Packing.with(compression))
+          new ImageTransfer(invocation, local.engine())
+              .export(content, store, ExportOptions.with(compression))
               .manifest();
       papers.put(top, own);
     } else {
@@ -61,10 +63,14 @@ public record Publisher(
         papers.put(
             top.isImage() ? top : each.manifest(),
             admission.admit(
-                name, config.digest(), config.labels(), Attached.to(each.manifest(), source)));
+                name,
+                config.digest(),
+                config.labels(),
+                AttachedArtifact.to(each.manifest(), source)));
         admitted.add(config.digest());
       }
-      papers.computeIfAbsent(top, index -> new Papers(Attached.to(index, source), List.of()));
+      papers.computeIfAbsent(
+          top, index -> new Attachments(AttachedArtifact.to(index, source), List.of()));
       new Copier(invocation).copy(source, top, store);
     }
     Reference published = destination.withDigest(top.digest());
@@ -85,7 +91,7 @@ public record Publisher(
     List<Digest> arrived =
         stores.images(published).stream().map(image -> image.config().digest()).toList();
     if (!arrived.equals(admitted)) {
-      throw Failure.surroundings(
+      throw Failure.environment(
           "%s holds the config %s, and not %s, which was verified. No tag was moved"
               .formatted(published, arrived, admitted));
     }

@@ -1,9 +1,9 @@
 package dev.ingot.publish;
 
 import dev.ingot.engine.NamedImage;
+import dev.ingot.http.Unavailable;
 import dev.ingot.oci.RegistryReference;
-import dev.ingot.oci.Stores;
-import dev.ingot.oci.Unavailable;
+import dev.ingot.oci.store.Stores;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Progress;
 import java.net.UnknownHostException;
@@ -35,7 +35,7 @@ final class StoredTwin {
         progress.warn(
             "using the engine's image, without what may be attached to it: " + e.getMessage());
       } else if (e.unreachable()) {
-        throw Failure.surroundings(
+        throw Failure.environment(
             "%s\nA failure may be attached to %s there. Try again later, or if it was never there, tag it as localhost/NAME."
                 .formatted(e.getMessage(), local.name()));
       }

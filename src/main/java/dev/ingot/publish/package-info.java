@@ -1,4 +1,4 @@
-/** The gate, and what passes through it. */
+/** Copies an image and its attachments to a release location. */
 @NullMarked
 package dev.ingot.publish;
 

@@ -3,7 +3,7 @@ package dev.ingot.report;
 import static java.util.Objects.requireNonNull;
 
 import dev.ingot.check.Blame;
-import dev.ingot.check.Definition;
+import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Stage;
 import dev.ingot.check.Status;
@@ -36,7 +36,7 @@ public record CheckResult(
     summary = Objects.requireNonNullElse(summary, "");
   }
 
-  public static CheckResult of(String id, Definition check, Finding finding, Duration took) {
+  public static CheckResult of(String id, CheckDefinition check, Finding finding, Duration took) {
     boolean softened = check.advisory() && finding.status().compareTo(Status.WARN) < 0;
     return new CheckResult(
         id,
@@ -59,7 +59,7 @@ public record CheckResult(
   }
 
   /** Who is at fault and what to do, for people. Empty if there is nothing to say. */
-  String advice() {
+  public String advice() {
     String fault = blames(Blame.HOST) ? "The host is at fault, not the image. " : "";
     return (fault + Objects.requireNonNullElse(remedy, "")).strip();
   }

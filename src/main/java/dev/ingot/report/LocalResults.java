@@ -1,6 +1,7 @@
 package dev.ingot.report;
 
 import dev.ingot.oci.Digest;
+import dev.ingot.report.format.ReportFile;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
@@ -17,34 +18,34 @@ public final class LocalResults {
   /** A larger fleet's results take several files, each small enough to be read back. */
   private static final int CHECKS_IN_A_FILE = 10_000;
 
-  private final Path folder;
+  private final Path directory;
 
   public LocalResults(Environment environment) {
-    this.folder = environment.stateFolder().resolve("results");
+    this.directory = environment.stateDirectory().resolve("results");
   }
 
-  public void keep(Report report, Cleanup cleanup) {
+  public void save(Report report, Cleanup cleanup) {
     Report.Image image = report.image();
     if (image != null) {
       for (Report part : report.inParts(CHECKS_IN_A_FILE)) {
         String name = Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".json";
-        new ReportFile(folderOf(image.configDigest()).resolve(name)).write(part, cleanup);
+        new ReportFile(directoryOf(image.configDigest()).resolve(name)).write(part, cleanup);
       }
     }
   }
 
   public List<Path> filesFor(Digest configDigest) {
-    if (Files.notExists(folderOf(configDigest))) {
+    if (Files.notExists(directoryOf(configDigest))) {
       return List.of();
     }
-    try (Stream<Path> files = Files.list(folderOf(configDigest))) {
+    try (Stream<Path> files = Files.list(directoryOf(configDigest))) {
       return files.filter(file -> file.toString().endsWith(".json")).sorted().toList();
     } catch (IOException e) {
-      throw Failure.io("list the results in " + folderOf(configDigest), e);
+      throw Failure.io("list the results in " + directoryOf(configDigest), e);
     }
   }
 
-  private Path folderOf(Digest configDigest) {
-    return folder.resolve(configDigest.hex());
+  private Path directoryOf(Digest configDigest) {
+    return directory.resolve(configDigest.hex());
   }
 }

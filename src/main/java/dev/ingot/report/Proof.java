@@ -1,7 +1,7 @@
 package dev.ingot.report;
 
 import dev.ingot.check.Stage;
-import dev.ingot.check.Suite;
+import dev.ingot.check.suite.Suite;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -16,7 +16,7 @@ public final class Proof {
     this.held =
         runs.stream()
             .flatMap(run -> run.checks().stream())
-            .filter(check -> check.status().holds())
+            .filter(check -> check.status().passed())
             .map(CheckResult::id)
             .collect(Collectors.toSet());
   }

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.ingot.check.Blame;
-import dev.ingot.check.ChecksLabel;
 import dev.ingot.check.Stage;
 import dev.ingot.check.Status;
-import dev.ingot.check.Suite;
+import dev.ingot.check.suite.ChecksLabel;
+import dev.ingot.check.suite.Suite;
 import dev.ingot.oci.Digest;
 import dev.ingot.system.Fault;
 import java.util.Comparator;
@@ -31,7 +31,7 @@ public record Report(
     Status status,
     List<Stage> unproven,
     List<TargetResult> targets) {
-  static final int VERSION = 1;
+  public static final int VERSION = 1;
 
   /**
    * What was verified.
@@ -115,24 +115,24 @@ public record Report(
     }
     boolean unsettled = checks().anyMatch(check -> check.status().compareTo(Status.WARN) < 0);
     return unsettled || unproven.stream().anyMatch(required::contains)
-        ? Optional.of(Fault.SURROUNDINGS)
+        ? Optional.of(Fault.ENVIRONMENT)
         : Optional.empty();
   }
 
   /** The machines that formats fold. A single one is shown in full instead. */
-  List<TargetResult> fleet() {
+  public List<TargetResult> fleet() {
     List<TargetResult> remote =
         targets.stream().filter(target -> !target.scheme().isEmpty()).toList();
     return remote.size() > 1 ? remote : List.of();
   }
 
-  List<TargetResult> apartFromFleet() {
+  public List<TargetResult> apartFromFleet() {
     return fleet().isEmpty()
         ? targets
         : targets.stream().filter(target -> target.scheme().isEmpty()).toList();
   }
 
-  Stream<CheckResult> checks() {
+  public Stream<CheckResult> checks() {
     return targets.stream().flatMap(target -> target.checks().stream());
   }
 }

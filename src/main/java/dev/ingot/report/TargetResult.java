@@ -76,7 +76,7 @@ public record TargetResult(
   }
 
   /** Such as "ssh://" for a machine of a fleet, and else empty. */
-  String scheme() {
+  public String scheme() {
     return name.contains("://") ? name.substring(0, name.indexOf("://") + 3) : "";
   }
 

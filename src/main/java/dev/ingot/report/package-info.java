@@ -1,4 +1,4 @@
-/** Verdicts, and the formats that they are kept and shown in. */
+/** The results of a verification. */
 @NullMarked
 package dev.ingot.report;
 

@@ -70,13 +70,13 @@ public final class Cleanup implements AutoCloseable {
 
   /** Registers {@code undo}. Call it before making the thing that it undoes. */
   public synchronized Task defer(Runnable undo) {
-    refuseIfStopping();
+    throwIfStopping();
     return push(undo);
   }
 
   /** Makes something quickly, with no moment at which a signal would miss it. */
   public synchronized <T> Held<T> hold(Supplier<T> acquire, Consumer<T> release) {
-    refuseIfStopping();
+    throwIfStopping();
     T value = acquire.get();
     return new Held<>(value, push(() -> release.accept(value)));
   }
@@ -86,9 +86,9 @@ public final class Cleanup implements AutoCloseable {
   }
 
   /** Call before a step that cannot be undone. The undo tasks themselves are let through. */
-  public void refuseIfStopping() {
+  public void throwIfStopping() {
     if (stopping && undoing.getReadHoldCount() == 0) {
-      throw Failure.surroundings("interrupted");
+      throw Failure.environment("interrupted");
     }
   }
 

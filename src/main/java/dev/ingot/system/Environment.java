@@ -27,8 +27,8 @@ public record Environment(Map<String, String> variables) {
   /** Every program of this name on {@code PATH}, in order. */
   public List<Path> whichAll(String program) {
     return Arrays.stream(get("PATH").orElse("").split(File.pathSeparator))
-        .filter(folder -> !folder.isEmpty())
-        .map(folder -> Path.of(folder, program))
+        .filter(directory -> !directory.isEmpty())
+        .map(directory -> Path.of(directory, program))
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
         .toList();
   }
@@ -38,23 +38,23 @@ public record Environment(Map<String, String> variables) {
   }
 
   /** For what can be made again. */
-  public Path cacheFolder() {
-    return ingotFolder("cache", "XDG_CACHE_HOME", ".cache");
+  public Path cacheDirectory() {
+    return ingotDirectory("cache", "XDG_CACHE_HOME", ".cache");
   }
 
   /** For what cannot be made again, such as results. */
-  public Path stateFolder() {
-    return ingotFolder("state", "XDG_STATE_HOME", ".local/state");
+  public Path stateDirectory() {
+    return ingotDirectory("state", "XDG_STATE_HOME", ".local/state");
   }
 
-  Path temporaryFolder() {
+  Path temporaryDirectory() {
     return Path.of(get("TMPDIR").orElse("/tmp")).toAbsolutePath();
   }
 
-  private Path ingotFolder(String name, String xdgVariable, String xdgDefault) {
+  private Path ingotDirectory(String name, String xdgVariable, String xdgDefault) {
     return get("INGOT_HOME")
         .map(home -> Path.of(home, name))
-        .or(() -> get(xdgVariable).map(folder -> Path.of(folder, "ingot")))
+        .or(() -> get(xdgVariable).map(directory -> Path.of(directory, "ingot")))
         .orElseGet(() -> userHome().resolve(xdgDefault).resolve("ingot"))
         .toAbsolutePath();
   }

@@ -28,8 +28,8 @@ public class Failure extends RuntimeException {
     return new Failure(Fault.INPUT, message, null);
   }
 
-  public static Failure surroundings(String message) {
-    return new Failure(Fault.SURROUNDINGS, message, null);
+  public static Failure environment(String message) {
+    return new Failure(Fault.ENVIRONMENT, message, null);
   }
 
   /** Reads what the user gave at {@code place}, such as an option, and names that in a failure. */
@@ -43,13 +43,13 @@ public class Failure extends RuntimeException {
 
   /** Reads "cannot ACTION: reason", as in {@code io("write " + file, e)}. */
   public static Failure io(String action, IOException cause) {
-    return new Failure(Fault.SURROUNDINGS, "cannot " + action + ": " + reason(cause), cause);
+    return new Failure(Fault.ENVIRONMENT, "cannot " + action + ": " + reason(cause), cause);
   }
 
   /** The cause in words. Java's file exceptions give only a path as their message. */
   public static String reason(IOException cause) {
     if (cause instanceof NoSuchFileException) {
-      return "no such file or folder";
+      return "no such file or directory";
     }
     if (cause instanceof AccessDeniedException) {
       return "permission denied";

@@ -14,21 +14,21 @@ public record Invocation(
     return new Invocation(environment, progress, cleanup, new Processes(environment, cleanup));
   }
 
-  /** A new private folder, removed when it is closed or the run ends. */
-  public Cleanup.Held<Path> scratchFolder() {
-    return scratchFolderIn(environment.temporaryFolder());
+  /** A new private directory, removed when it is closed or the run ends. */
+  public Cleanup.Held<Path> scratchDirectory() {
+    return scratchDirectoryIn(environment.temporaryDirectory());
   }
 
   /** The same, where {@code TMPDIR} will not do. */
-  public Cleanup.Held<Path> scratchFolderIn(Path parent) {
-    return cleanup.hold(() -> createScratchFolder(parent), SafeFiles::deleteTree);
+  public Cleanup.Held<Path> scratchDirectoryIn(Path parent) {
+    return cleanup.hold(() -> createScratchDirectory(parent), SafeFiles::deleteTree);
   }
 
-  private static Path createScratchFolder(Path parent) {
+  private static Path createScratchDirectory(Path parent) {
     try {
       return Files.createTempDirectory(parent, "ingot-");
     } catch (IOException e) {
-      throw Failure.io("make a temporary folder in " + parent, e);
+      throw Failure.io("make a temporary directory in " + parent, e);
     }
   }
 

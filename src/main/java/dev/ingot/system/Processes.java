@@ -31,7 +31,7 @@ public final class Processes {
     public String orFail(String action) {
       if (!succeeded()) {
         String reason = (stderr.isBlank() ? stdout : stderr).strip();
-        throw Failure.surroundings(
+        throw Failure.environment(
             "cannot " + action + ": " + (reason.isEmpty() ? "exit status " + exitCode : reason));
       }
       return stdout;
@@ -40,11 +40,11 @@ public final class Processes {
 
   /** Runs a program to its end and collects its output. */
   public Result run(Command command) {
-    try (Child child = start(command)) {
+    try (ChildProcess child = start(command)) {
       child.stopAfter(command.timeout());
       byte[] stdout = child.stdout().readNBytes(MAX_CAPTURED_BYTES + 1);
       if (stdout.length > MAX_CAPTURED_BYTES) {
-        throw Failure.surroundings(command.program() + " printed more than 16 MB");
+        throw Failure.environment(command.program() + " printed more than 16 MB");
       }
       return new Result(finish(child, command), new String(stdout, UTF_8), child.stderr());
     } catch (IOException e) {
@@ -54,7 +54,7 @@ public final class Processes {
 
   /** Runs a program to its end, handing over each line of both streams. Returns its exit code. */
   public int follow(Command command, Consumer<String> lines) {
-    try (Child child = start(command, true)) {
+    try (ChildProcess child = start(command, true)) {
       child.stopAfter(command.timeout());
       Lines.forEach(child.stdout(), lines);
       return finish(child, command);
@@ -70,18 +70,19 @@ public final class Processes {
       throw Failure.input(cannotRun(command.program()));
     }
     ProcessBuilder builder = new ProcessBuilder(arguments).inheritIO();
-    try (Child child =
-        new Child(cleanup.hold(() -> spawn(builder, command), Child::stopTree), command.input())) {
+    try (ChildProcess child =
+        new ChildProcess(
+            cleanup.hold(() -> spawn(builder, command), ChildProcess::stopTree), command.input())) {
       return child.waitFor();
     }
   }
 
   /** Starts a program with no time limit. Closing the child stops it. */
-  public Child start(Command command) {
+  public ChildProcess start(Command command) {
     return start(command, false);
   }
 
-  private Child start(Command command, boolean mergeStreams) {
+  private ChildProcess start(Command command, boolean mergeStreams) {
     // In a group of its own, a child neither gets the terminal's Ctrl-C before we have cleaned up
     // through it, nor can it reach us with `kill 0`.
     List<String> arguments = new ArrayList<>();
@@ -93,14 +94,15 @@ public final class Processes {
     builder.environment().clear();
     builder.environment().putAll(environment.variables());
     builder.environment().putAll(command.variables());
-    return new Child(cleanup.hold(() -> spawn(builder, command), Child::stopTree), command.input());
+    return new ChildProcess(
+        cleanup.hold(() -> spawn(builder, command), ChildProcess::stopTree), command.input());
   }
 
   private Path locate(String program) {
     if (isProgramFile(program)) {
       return Path.of(program);
     }
-    return environment.which(program).orElseThrow(() -> Failure.surroundings(cannotRun(program)));
+    return environment.which(program).orElseThrow(() -> Failure.environment(cannotRun(program)));
   }
 
   private static String cannotRun(String program) {
@@ -124,10 +126,10 @@ public final class Processes {
     }
   }
 
-  private static int finish(Child child, Command command) {
+  private static int finish(ChildProcess child, Command command) {
     int exitCode = child.waitFor();
     if (child.timedOut()) {
-      throw Failure.surroundings(
+      throw Failure.environment(
           "%s did not finish within %d s"
               .formatted(command.program(), command.timeout().toSeconds()));
     }

@@ -28,10 +28,10 @@ public final class SafeFiles {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** Replaces {@code file} in one step, making its folder if need be. */
+  /** Replaces {@code file} in one step, making its directory if need be. */
   public static void write(Cleanup cleanup, Path file, Content content) {
-    Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
-    Path partial = folder.resolve(".ingot-" + UUID.randomUUID() + ".tmp");
+    Path directory = Objects.requireNonNull(file.toAbsolutePath().getParent());
+    Path partial = directory.resolve(".ingot-" + UUID.randomUUID() + ".tmp");
     try (Cleanup.Held<FileChannel> channel =
         cleanup.hold(() -> create(partial, file), unused -> deleteTree(partial))) {
       try (OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel.value()))) {
@@ -39,7 +39,7 @@ public final class SafeFiles {
         out.flush();
         channel.value().force(false);
       }
-      cleanup.refuseIfStopping();
+      cleanup.throwIfStopping();
       Files.move(partial, file, ATOMIC_MOVE);
     } catch (IOException e) {
       throw Failure.io("write " + file, e);
@@ -62,7 +62,7 @@ public final class SafeFiles {
     }
   }
 
-  /** Removes a file or a folder, following no link. It need not exist. */
+  /** Removes a file or a directory, following no link. It need not exist. */
   public static void deleteTree(Path path) {
     try {
       if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
@@ -87,7 +87,7 @@ public final class SafeFiles {
 
   private static void createParent(Path file) throws IOException {
     Path parent = file.toAbsolutePath().getParent();
-    // createDirectories refuses a link to a folder.
+    // createDirectories refuses a link to a directory.
     if (parent != null && !Files.isDirectory(parent)) {
       Files.createDirectories(parent);
     }

@@ -41,13 +41,13 @@ public final class Text {
   }
 
   /** The first few, and how many more there are. */
-  public static String some(List<String> items, int shown) {
+  public static String firstFew(List<String> items, int shown) {
     String named = items.stream().limit(shown).collect(joining(", "));
     return items.size() <= shown ? named : named + " and " + (items.size() - shown) + " more";
   }
 
   /** Names, with repeats folded: "8 x HL-225, HL-205". */
-  public static String tally(List<String> names) {
+  public static String countEach(List<String> names) {
     return names.stream()
         .distinct()
         .map(
@@ -59,7 +59,7 @@ public final class Text {
   }
 
   /** How users write an enum constant: {@code KERNEL_LOG} is {@code kernel-log}. */
-  public static String word(Enum<?> constant) {
+  public static String enumName(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

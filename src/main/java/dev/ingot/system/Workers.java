@@ -60,6 +60,6 @@ public final class Workers implements AutoCloseable {
 
   private static Failure interrupted() {
     Thread.currentThread().interrupt();
-    return Failure.surroundings("interrupted");
+    return Failure.environment("interrupted");
   }
 }

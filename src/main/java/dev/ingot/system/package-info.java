@@ -1,4 +1,4 @@
-/** What every layer needs from the operating system: processes, files, clean-up and failures. */
+/** What every package needs from the operating system: processes, files, clean-up and errors. */
 @NullMarked
 package dev.ingot.system;
 

@@ -2,8 +2,8 @@ package dev.ingot.trust;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.ingot.document.TextFile;
 import dev.ingot.system.Failure;
+import dev.ingot.yaml.TextFile;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.security.cert.Certificate;

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import javax.security.auth.x500.X500Principal;
 
-/** The hash by which OpenSSL looks a certificate up in a folder: {@code x509 -subject_hash}. */
+/** The hash by which OpenSSL looks a certificate up in a directory: {@code x509 -subject_hash}. */
 final class SubjectHash {
   private static final int UTF8_STRING = 0x0c;
 

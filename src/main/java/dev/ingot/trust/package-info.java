@@ -1,4 +1,4 @@
-/** Certificates, in every form that users bring them. */
+/** Reads CA certificates, and knows where distributions and tools keep them. */
 @NullMarked
 package dev.ingot.trust;
 

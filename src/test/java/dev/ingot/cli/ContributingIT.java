@@ -21,11 +21,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Does what the contributor's page says to a copy of the program, and runs that. */
 class ContributingIT {
-  @TempDir static Path folder;
+  @TempDir static Path directory;
 
   @BeforeAll
   static void followThePage() throws IOException {
-    Path classes = folder.resolve("classes");
+    Path classes = directory.resolve("classes");
     Shell.output("cp", "-r", "target/classes", classes.toString());
     List<String> javac =
         new ArrayList<>(List.of("-proc:none", "-d", classes.toString(), "-cp", classPath()));
@@ -38,7 +38,7 @@ class ContributingIT {
             block.language().equals("diff")
                 ? patched(Files.readString(Path.of(path)), block.text())
                 : block.text();
-        javac.add(Fixtures.write(folder.resolve(path), source).toString());
+        javac.add(Fixtures.write(directory.resolve(path), source).toString());
       }
     }
     assertThat(
@@ -63,10 +63,10 @@ class ContributingIT {
   @Test
   void aNewVendorIsNewFilesAndOneLine() {
     String profile = "accelerator: {vendor: acme}\nchecks: {log: {type: kernel-log}}";
-    StandInMachine machine = new StandInMachine(folder);
+    StandInMachine machine = new StandInMachine(directory);
     Fixtures.script(
-        folder.resolve("bin/dmesg"), "echo '[1.0] acme 0000:01:00.0: engine timed out'");
-    Fixtures.script(folder.resolve("bin/journalctl"), "exit 1");
+        directory.resolve("bin/dmesg"), "echo '[1.0] acme 0000:01:00.0: engine timed out'");
+    Fixtures.script(directory.resolve("bin/journalctl"), "exit 1");
 
     assertThat(verify(machine.prefix(), profile).stdout())
         .containsPattern("FAIL +devices +no Acme card on the PCI bus")
@@ -84,7 +84,7 @@ class ContributingIT {
   }
 
   private static Processes.Result verify(List<String> machine, String keys) {
-    Path profile = Fixtures.write(folder.resolve("p.yaml"), "version: 1\nname: p\n" + keys);
+    Path profile = Fixtures.write(directory.resolve("p.yaml"), "version: 1\nname: p\n" + keys);
     List<String> words = new ArrayList<>(machine);
     words.addAll(List.of("java", "-cp", classPath(), Main.class.getName()));
     words.addAll(List.of("verify", "--profile", profile.toString()));
@@ -93,12 +93,12 @@ class ContributingIT {
             .withVariables(
                 Map.of(
                     "INGOT_HOME",
-                    folder.resolve("home").toString(),
+                    directory.resolve("home").toString(),
                     "PATH",
-                    folder.resolve("bin") + ":" + System.getenv("PATH"))));
+                    directory.resolve("bin") + ":" + System.getenv("PATH"))));
   }
 
   private static String classPath() {
-    return folder.resolve("classes") + ":" + Path.of("target/ingot.jar").toAbsolutePath();
+    return directory.resolve("classes") + ":" + Path.of("target/ingot.jar").toAbsolutePath();
   }
 }

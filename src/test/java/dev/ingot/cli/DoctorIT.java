@@ -16,12 +16,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DoctorIT {
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
   void buildsAndRunsWithEachEngineAndLeavesNothing() {
     List<EngineRig> rigs = List.of(EngineRig.podman(), EngineRig.docker());
-    Ingot ingot = Ingot.in(folder).on(rigs.get(0)).on(rigs.get(1));
+    Ingot ingot = Ingot.in(directory).on(rigs.get(0)).on(rigs.get(1));
 
     Ingot.Result result = ingot.run("doctor", "--engine=auto").expect(0);
 
@@ -30,36 +30,36 @@ class DoctorIT {
         .containsPattern("yes +Other engine +Podman .* builds and runs");
     assertThat(result.stdout()).containsSubsequence("--on ssh://", "--on slurm://", "--on k8s://");
     assertThat(result.stderr()).isEmpty();
-    assertThat(ingot.temporaryFolder()).isEmptyDirectory();
+    assertThat(ingot.temporaryDirectory()).isEmptyDirectory();
     assertThat(rigs).allSatisfy(rig -> assertThat(rig.cli("images")).doesNotContain("trial"));
   }
 
   @Test
   void isNotFooledByAnEngineThatAnswersButCannotRunAnything() throws IOException {
-    Path settings = folder.resolve("containers.conf");
+    Path settings = directory.resolve("containers.conf");
     Files.writeString(
         settings, "[engine]\nruntime = 'bad'\n[engine.runtimes]\nbad = ['/bin/false']\n");
     Ingot ingot =
-        Ingot.in(folder).on(EngineRig.podman()).with("CONTAINERS_CONF", settings.toString());
+        Ingot.in(directory).on(EngineRig.podman()).with("CONTAINERS_CONF", settings.toString());
 
     assertThat(ingot.run("doctor").expect(3).stdout())
         .containsPattern("no +Engine +Podman .* cannot build an image");
   }
 
   @Test
-  void saysHowToMoveAFolderThatCannotBeWritten() throws IOException {
-    Path file = Files.createFile(folder.resolve("file"));
+  void saysHowToMoveADirectoryThatCannotBeWritten() throws IOException {
+    Path file = Files.createFile(directory.resolve("file"));
 
-    Ingot.Result result = Ingot.in(folder).with("INGOT_HOME", file.toString()).run("doctor");
+    Ingot.Result result = Ingot.in(directory).with("INGOT_HOME", file.toString()).run("doctor");
 
     assertThat(result.expect(3).stdout())
-        .containsPattern("no +State folder")
+        .containsPattern("no +State directory")
         .contains("INGOT_HOME");
   }
 
   @Test
   void startsThroughALinkAndKeepsAccentsUnderThePosixLocale() throws IOException {
-    Path home = Files.createDirectory(folder.resolve("café crème"));
+    Path home = Files.createDirectory(directory.resolve("café crème"));
     Path link = Files.createSymbolicLink(home.resolve("ingot"), Ingot.LAUNCHER);
     Command doctor =
         Command.of(link.toString(), "doctor", "--engine=none")
@@ -72,7 +72,7 @@ class DoctorIT {
 
   @Test
   void takesItsPodmanServiceAlongEvenWhenKilled() {
-    try (Ingot.Running running = Ingot.in(folder).on(EngineRig.podman()).start("doctor")) {
+    try (Ingot.Running running = Ingot.in(directory).on(EngineRig.podman()).start("doctor")) {
       Await.until("the service", () -> !services(running.process()).isEmpty());
       List<ProcessHandle> services = services(running.process());
 

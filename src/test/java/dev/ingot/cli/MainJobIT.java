@@ -27,11 +27,11 @@ class MainJobIT {
   private static final String PROFILE = "intel-gpu-debian";
 
   /** Shared, so that Debian is made once. */
-  @TempDir static Path folder;
+  @TempDir static Path directory;
 
   @BeforeEach
   void forgetEarlierResults() {
-    SafeFiles.deleteTree(Ingot.in(folder).home().resolve("state"));
+    SafeFiles.deleteTree(Ingot.in(directory).home().resolve("state"));
   }
 
   @OnBothEngines
@@ -40,9 +40,9 @@ class MainJobIT {
     boolean secured = engine.kind() == EngineKind.PODMAN;
     try (RegistryRig registry = secured ? RegistryRig.secured() : RegistryRig.plain()) {
       Ingot ingot =
-          Ingot.in(folder)
+          Ingot.in(directory)
               .on(engine)
-              .with("DOCKER_CONFIG", registry.dockerConfigFolder().toString());
+              .with("DOCKER_CONFIG", registry.dockerConfigDirectory().toString());
       String repository = registry.address() + "/release";
       String image = ingot.run("build", PROFILE).reference();
       List<String> publish =
@@ -53,7 +53,7 @@ class MainJobIT {
 
       assertThat(ingot.run(publish.toArray(String[]::new)).expect(1).stderr())
           .as("never verified")
-          .contains("The gate is shut", "No result is known");
+          .contains("The gate is closed", "No result is known");
       ingot.run("verify", image, "--only", "git").expect(0);
       assertThat(ingot.run(publish.toArray(String[]::new)).expect(1).stderr())
           .as("verified in part")
@@ -63,7 +63,7 @@ class MainJobIT {
           .contains("Unproven: hardware");
       String published = ingot.run(publish.toArray(String[]::new)).reference();
 
-      Path pulled = folder.resolve("pulled-" + Text.word(engine.kind()));
+      Path pulled = directory.resolve("pulled-" + Text.enumName(engine.kind()));
       String trust =
           secured ? "--src-cert-dir=" + registry.caFile().getParent() : "--src-tls-verify=false";
       Shell.output(
@@ -79,7 +79,7 @@ class MainJobIT {
       String id = EngineRig.podman().cli("pull", "--quiet", "oci:" + pulled + ":x").strip();
       assertThat(EngineRig.podman().run(id, "git --version")).startsWith("git version");
       // Podman keeps its cache mounts there.
-      assertThat(ingot.temporaryFolder().toFile().list())
+      assertThat(ingot.temporaryDirectory().toFile().list())
           .allMatch(name -> name.startsWith("buildah-cache"));
       assertThat(engine.containers()).isEmpty();
     }
@@ -87,11 +87,11 @@ class MainJobIT {
 
   @OnBothEngines
   void aTagRebuiltWithoutTheDriversLibraryFailsAndIsNotPublished(EngineRig engine) {
-    Ingot ingot = Ingot.in(folder).on(engine);
+    Ingot ingot = Ingot.in(directory).on(engine);
     String tag = "localhost/main-job:next";
-    String destination = "oci:" + folder.resolve("release-" + engine.kind());
+    String destination = "oci:" + directory.resolve("release-" + engine.kind());
     Fixtures.write(
-        folder.resolve("broken.yaml"),
+        directory.resolve("broken.yaml"),
         "version: 1\nname: broken\nextends: %s\nrun: rm \"$(cat /etc/OpenCL/vendors/intel.icd)\"\n"
             .formatted(PROFILE));
     ingot.run("build", PROFILE, "--tag", tag).expect(0);
@@ -105,15 +105,15 @@ class MainJobIT {
         .containsPattern("FAIL +opencl-driver .*/libigdrcl.so does not exist");
     assertThat(ingot.run("publish", tag, destination).expect(1).stderr())
         .contains("opencl-driver failed");
-    assertThat(folder.resolve("release-" + engine.kind()).resolve("index.json")).doesNotExist();
+    assertThat(directory.resolve("release-" + engine.kind()).resolve("index.json")).doesNotExist();
   }
 
   /** The OpenVINO job's sixth failure: 35 tests failed obscurely after clinfo had "passed". */
   @Test
   void clinfoExitsZeroOnARunnerWithNoGpuButVerifyAndThePreflightBlameTheRunner() {
     EngineRig engine = EngineRig.podman();
-    List<String> noGpu = new StandInMachine(folder).prefix();
-    Ingot ingot = Ingot.in(folder).on(engine);
+    List<String> noGpu = new StandInMachine(directory).prefix();
+    Ingot ingot = Ingot.in(directory).on(engine);
     String image = ingot.run("build", PROFILE).reference();
 
     assertThat(engine.run(image, "clinfo")).containsPattern("Number of platforms +0");

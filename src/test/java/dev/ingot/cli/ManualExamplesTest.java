@@ -31,12 +31,12 @@ class ManualExamplesTest {
       Pattern.compile("(?<=\\{from: )\\w[\\w./-]*|(?<![\\w./-])\\w[\\w./-]*\\.(asc|gpg)\\b");
   private static final Pattern OWN_NAME = Pattern.compile("# ([\\w-]+\\.yaml)");
 
-  @TempDir static Path folder;
+  @TempDir static Path directory;
   private static TestCa ca;
 
   @BeforeAll
   static void makeRoot() {
-    ca = new TestCa(folder.resolve("rig"));
+    ca = new TestCa(directory.resolve("rig"));
   }
 
   static Stream<String> commands() {
@@ -71,11 +71,11 @@ class ManualExamplesTest {
     OTHER_FILE
         .matcher(text)
         .results()
-        .forEach(name -> Fixtures.write(folder.resolve(name.group()), "x"));
+        .forEach(name -> Fixtures.write(directory.resolve(name.group()), "x"));
     Matcher name = OWN_NAME.matcher(text);
     Path file =
         Fixtures.write(
-            folder.resolve(name.lookingAt() ? name.group(1) : "example.yaml"),
+            directory.resolve(name.lookingAt() ? name.group(1) : "example.yaml"),
             text + unlessIn(text, "version", "1") + unlessIn(text, "name", "example"));
 
     assertThat(new ProfileLoader(warning -> {}).show(file.toString(), Map.of()))
@@ -87,7 +87,7 @@ class ManualExamplesTest {
   }
 
   private static void supplyCertificate(String name) {
-    Path file = Fixtures.write(folder.resolve(name), "");
+    Path file = Fixtures.write(directory.resolve(name), "");
     Shell.output("cp", ca.rootFile().toString(), file.toString());
   }
 

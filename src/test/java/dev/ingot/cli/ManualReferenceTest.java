@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ingot.check.CheckTypes;
-import dev.ingot.profile.ProfileShape;
+import dev.ingot.check.suite.CheckTypes;
+import dev.ingot.profile.ProfileSchema;
 import dev.ingot.profile.ShippedProfiles;
 import dev.ingot.rig.ManualPage;
 import java.nio.file.Files;
@@ -40,7 +40,7 @@ class ManualReferenceTest {
 
   @Test
   void everyKeyOfAProfileIsNamed() {
-    JsonNode schema = ProfileShape.schema();
+    JsonNode schema = ProfileSchema.jsonSchema();
     String everything = ManualPage.all().stream().map(ManualPage::prose).collect(joining());
 
     assertThat(keysOf(schema))

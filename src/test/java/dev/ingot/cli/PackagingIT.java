@@ -18,15 +18,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code mvn package} wrote, unpacked away from the checkout. */
 class PackagingIT {
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
-  void theArchiveRunsTheMainJobInAnEmptyFolder() throws IOException {
-    Path prefix = Files.createDirectory(folder.resolve("my tools é"));
+  void theArchiveRunsTheMainJobInAnEmptyDirectory() throws IOException {
+    Path prefix = Files.createDirectory(directory.resolve("my tools é"));
     Shell.output(
         "tar", "-xzf", packed("*.tar.gz"), "-C", prefix.toString(), "--strip-components=1");
 
-    runsTheMainJob(Files.createSymbolicLink(folder.resolve("ingot"), prefix.resolve("bin/ingot")));
+    runsTheMainJob(
+        Files.createSymbolicLink(directory.resolve("ingot"), prefix.resolve("bin/ingot")));
     assertThat(prefix.resolve("share/man/man1/ingot.1"))
         .content()
         .contains("ingot verify", "\\-\\-attach");
@@ -40,16 +41,16 @@ class PackagingIT {
   }
 
   @Test
-  void theDebianPackageRunsTheMainJobInAnEmptyFolder() throws IOException {
+  void theDebianPackageRunsTheMainJobInAnEmptyDirectory() throws IOException {
     Tools.require("dpkg-deb");
-    Shell.output("dpkg-deb", "--extract", packed("*.deb"), folder.resolve("root").toString());
+    Shell.output("dpkg-deb", "--extract", packed("*.deb"), directory.resolve("root").toString());
 
-    runsTheMainJob(folder.resolve("root/usr/bin/ingot"));
+    runsTheMainJob(directory.resolve("root/usr/bin/ingot"));
     assertThat(Shell.output("dpkg-deb", "--field", packed("*.deb"), "Depends")).contains("jre");
   }
 
   private void runsTheMainJob(Path launcher) throws IOException {
-    Path work = Files.createDirectory(folder.resolve("work"));
+    Path work = Files.createDirectory(directory.resolve("work"));
     Ingot ingot = Ingot.in(work).installedAt(launcher).on(EngineRig.podman());
     Fixtures.write(
         work.resolve("p.yaml"),

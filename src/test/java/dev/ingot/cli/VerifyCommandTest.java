@@ -4,14 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ingot.check.ChecksLabel;
-import dev.ingot.oci.Connections;
+import dev.ingot.check.suite.ChecksLabel;
+import dev.ingot.cli.console.Terminal;
+import dev.ingot.http.ConnectionOptions;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.MediaTypes;
 import dev.ingot.oci.Reference;
-import dev.ingot.oci.Store;
-import dev.ingot.oci.Stores;
+import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.Stores;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Shell;
 import dev.ingot.rig.StandInBootc;
@@ -37,15 +38,16 @@ class VerifyCommandTest {
       """;
 
   private final ByteArrayOutputStream said = new ByteArrayOutputStream();
-  @TempDir private Path folder;
+  @TempDir private Path directory;
   private String image;
 
   @BeforeEach
   void storeAnImageThatPassedOnceAndFailsNow() {
-    image = "oci:" + folder.resolve("image");
+    image = "oci:" + directory.resolve("image");
     try (Invocation invocation = Shell.invocation(Map.of())) {
       Store store =
-          new Stores(invocation, new Connections(List.of(), Set.of())).open(Reference.parse(image));
+          new Stores(invocation, new ConnectionOptions(List.of(), Set.of()))
+              .open(Reference.parse(image));
       ObjectNode config =
           Json.MAPPER.createObjectNode().put("os", "linux").put("architecture", "amd64");
       config.putObject("rootfs").putArray("diff_ids");
@@ -62,7 +64,7 @@ class VerifyCommandTest {
 
   @Test
   void aFailureIsShownAndAttachedThoughItCannotBeKeptHere() {
-    Fixtures.write(folder.resolve("file"), "");
+    Fixtures.write(directory.resolve("file"), "");
 
     assertThat(ingot("file/home", "verify", image, "--on=host", "--attach")).isEqualTo(1);
 
@@ -72,8 +74,8 @@ class VerifyCommandTest {
 
   @Test
   void aReportThatCannotBeWrittenHidesNeitherTheImagesFaultNorAnotherReport() {
-    String nowhere = "--report=" + Fixtures.write(folder.resolve("file"), "").resolve("r.json");
-    Path other = folder.resolve("r.xml");
+    String nowhere = "--report=" + Fixtures.write(directory.resolve("file"), "").resolve("r.json");
+    Path other = directory.resolve("r.xml");
 
     assertThat(ingot("home", "verify", image, "--on=host", nowhere, "--report=" + other))
         .isEqualTo(1);
@@ -96,7 +98,7 @@ class VerifyCommandTest {
 
   @Test
   void aProfileGivenAsTheImageIsNotSoughtInARegistry() {
-    Path profile = Fixtures.write(folder.resolve("server.yaml"), "");
+    Path profile = Fixtures.write(directory.resolve("server.yaml"), "");
 
     assertThat(ingot("home", "verify", profile.toString())).isEqualTo(2);
 
@@ -104,12 +106,12 @@ class VerifyCommandTest {
   }
 
   private void assertGateIsShut() {
-    assertThat(ingot("home", "publish", image, "oci:" + folder.resolve("release"))).isEqualTo(1);
+    assertThat(ingot("home", "publish", image, "oci:" + directory.resolve("release"))).isEqualTo(1);
     assertThat(said.toString(UTF_8)).contains("it failed on host");
   }
 
   private void tool(String name, String script) {
-    Fixtures.script(folder.resolve("bin").resolve(name), script);
+    Fixtures.script(directory.resolve("bin").resolve(name), script);
   }
 
   private int ingot(String home, String... arguments) {
@@ -117,9 +119,9 @@ class VerifyCommandTest {
         new Environment(
             Map.of(
                 "PATH",
-                folder.resolve("bin") + ":/usr/bin:/bin",
+                directory.resolve("bin") + ":/usr/bin:/bin",
                 "INGOT_HOME",
-                folder.resolve(home).toString(),
+                directory.resolve(home).toString(),
                 "INGOT_ENGINE",
                 "none"));
     PrintStream screen = new PrintStream(said, true, UTF_8);

@@ -18,15 +18,16 @@ class WatchIT {
   private static final String OVERSUBSCRIBED =
       "[  900.1] amdgpu: Runlist is getting oversubscribed. Expect reduced ROCm performance.";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
   private Ingot ingot;
 
   @BeforeEach
   void standIn() {
-    Fixtures.write(folder.resolve("log"), OLD_FAULT + "[    6.000001] eth0: link up\n");
-    Fixtures.script(folder.resolve("bin/dmesg"), "cat " + folder.resolve("log"));
-    Fixtures.script(folder.resolve("bin/journalctl"), "exit 1");
-    ingot = Ingot.in(folder).with("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
+    Fixtures.write(directory.resolve("log"), OLD_FAULT + "[    6.000001] eth0: link up\n");
+    Fixtures.script(directory.resolve("bin/dmesg"), "cat " + directory.resolve("log"));
+    Fixtures.script(directory.resolve("bin/journalctl"), "exit 1");
+    ingot =
+        Ingot.in(directory).with("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
   }
 
   @Test
@@ -51,7 +52,7 @@ class WatchIT {
     assertThat(ingot.run(arguments.toArray(String[]::new)).expect(0).stderr())
         .containsPattern("WARN +kernel-log .*timings cannot be trusted");
     for (String file : files) {
-      assertThat(folder.resolve(file))
+      assertThat(directory.resolve(file))
           .content()
           .containsIgnoringCase("warn")
           .contains("timings cannot be trusted");
@@ -88,7 +89,7 @@ class WatchIT {
   @Test
   void aProfileSilencesALine() {
     Fixtures.write(
-        folder.resolve("p.yaml"),
+        directory.resolve("p.yaml"),
         "version: 1\nname: p\nchecks: {log: {type: kernel-log, since: boot, ignore: oversubscribed}}");
 
     assertThat(

@@ -8,7 +8,7 @@ import dev.ingot.oci.Platform;
 import dev.ingot.rig.EngineRig;
 import dev.ingot.rig.OnBothEngines;
 import dev.ingot.rig.RecordingProgress;
-import dev.ingot.system.Child;
+import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 class EngineIT {
-  @TempDir Path folder;
+  @TempDir Path directory;
   private Invocation invocation;
 
   private Engine connect(EngineRig rig) {
@@ -39,10 +39,10 @@ class EngineIT {
   @OnBothEngines
   void buildsWithASecretAndACacheMountAndSeesTheResult(EngineRig rig) throws IOException {
     Engine engine = connect(rig);
-    Path secret = Files.writeString(folder.resolve("token"), "hunter2");
+    Path secret = Files.writeString(directory.resolve("token"), "hunter2");
     Path file =
         Files.writeString(
-            folder.resolve("Containerfile"),
+            directory.resolve("Containerfile"),
             """
             FROM %s
             RUN --mount=type=secret,id=token --mount=type=cache,target=/c wc -c </run/secrets/token >/n
@@ -55,7 +55,7 @@ class EngineIT {
         engine
             .buildCommand()
             .with("-f", file.toString(), "--tag=localhost/built:1")
-            .with("--secret=id=token,src=" + secret, folder.toString());
+            .with("--secret=id=token,src=" + secret, directory.toString());
 
     invocation.processes().run(build).orFail("build");
 
@@ -110,7 +110,7 @@ class EngineIT {
   void removesARunningContainerWhenTheRunEnds(EngineRig rig) throws IOException {
     Container container =
         connect(rig).prepare(ContainerRun.of(rig.debian(), "sh", "-c", "echo; sleep 600"));
-    Child client = invocation.processes().start(container.command());
+    ChildProcess client = invocation.processes().start(container.command());
     assertThat(client.stdout().read()).as(client.stderr()).isEqualTo('\n');
     assertThat(rig.containers()).hasSize(1);
 

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each case leads to a rig or to nothing, never to the machine's own engine. */
 class EnginesIT {
-  @TempDir Path folder;
+  @TempDir Path directory;
   @AutoClose private final Invocation servers = Shell.invocation(Map.of());
   private final Map<String, String> variables = new HashMap<>();
   private Invocation invocation;
@@ -46,22 +46,22 @@ class EnginesIT {
   @Test
   void startsAPrivatePodmanServiceAndLeavesNothingOfIt() {
     variables.putAll(EngineRig.podman().environment());
-    variables.put("TMPDIR", folder.toString());
+    variables.put("TMPDIR", directory.toString());
     Engines engines = engines(EngineChoice.AUTO);
-    assertThat(servicesUnder(folder)).as("before it is needed").isEmpty();
+    assertThat(servicesUnder(directory)).as("before it is needed").isEmpty();
 
     assertUsable(engines, EngineRig.podman());
-    assertThat(servicesUnder(folder)).isNotEmpty();
+    assertThat(servicesUnder(directory)).isNotEmpty();
     invocation.close();
 
-    Await.until("the service to end", () -> servicesUnder(folder).isEmpty());
-    assertThat(folder).isEmptyDirectory();
+    Await.until("the service to end", () -> servicesUnder(directory).isEmpty());
+    assertThat(directory).isEmptyDirectory();
   }
 
   @Test
-  void copesWithATemporaryFolderTooLongForASocket() throws IOException {
+  void copesWithATemporaryDirectoryTooLongForASocket() throws IOException {
     variables.putAll(EngineRig.podman().environment());
-    variables.put("TMPDIR", Files.createDirectory(folder.resolve("x y".repeat(20))).toString());
+    variables.put("TMPDIR", Files.createDirectory(directory.resolve("x y".repeat(20))).toString());
 
     assertUsable(engines(EngineChoice.PODMAN), EngineRig.podman());
   }
@@ -70,7 +70,8 @@ class EnginesIT {
   void obeysTheUsersOwnContainersConf() throws IOException {
     String settings = "[containers]\nenv = ['MINE=1']\ndefault_ulimits = ['nofile=777:777']\n";
     variables.putAll(EngineRig.podman().environment());
-    variables.put("CONTAINERS_CONF", Files.writeString(folder.resolve("c"), settings).toString());
+    variables.put(
+        "CONTAINERS_CONF", Files.writeString(directory.resolve("c"), settings).toString());
     Engine engine = engines(EngineChoice.PODMAN).require("this test");
 
     assertThat(run(engine, EngineRig.podman().debian(), "echo $MINE $(ulimit -n)"))
@@ -80,7 +81,7 @@ class EnginesIT {
   @ParameterizedTest
   @ValueSource(strings = {"CONTAINER_HOST", "DOCKER_HOST"})
   void knowsPodmanBehindEitherVariable(String variable) {
-    Path socket = folder.resolve("podman.sock");
+    Path socket = directory.resolve("podman.sock");
     servers
         .processes()
         .start(EngineRig.podman().command("system", "service", "--time=0", "unix://" + socket));
@@ -92,17 +93,17 @@ class EnginesIT {
 
   @Test
   void knowsADockerProgramThatIsReallyPodman() throws IOException {
-    Path shim = Files.writeString(folder.resolve("docker"), "#!/bin/sh\nexec podman \"$@\"\n");
+    Path shim = Files.writeString(directory.resolve("docker"), "#!/bin/sh\nexec podman \"$@\"\n");
     assertThat(shim.toFile().setExecutable(true)).isTrue();
     variables.putAll(EngineRig.podman().environment());
-    variables.put("PATH", folder + ":" + System.getenv("PATH"));
+    variables.put("PATH", directory + ":" + System.getenv("PATH"));
 
     assertUsable(engines(EngineChoice.DOCKER), EngineRig.podman());
   }
 
   @Test
   void followsDockersCurrentContext() {
-    variables.put("DOCKER_CONFIG", folder.toString());
+    variables.put("DOCKER_CONFIG", directory.toString());
     String host = EngineRig.docker().environment().get("DOCKER_HOST");
     docker("context", "create", "rig", "--docker=host=" + host);
     docker("context", "use", "rig");
@@ -142,17 +143,17 @@ class EnginesIT {
   @ValueSource(strings = {"CONTAINER_HOST", "DOCKER_HOST"})
   void takesNoOtherEngineWhenTheNamedOneIsDead(String variable) {
     variables.putAll(EngineRig.podman().environment());
-    variables.put(variable, "unix://" + folder.resolve("dead.sock"));
+    variables.put(variable, "unix://" + directory.resolve("dead.sock"));
 
     assertThatThrownBy(engines(EngineChoice.AUTO)::find)
         .hasMessageContainingAll("the engine that " + variable + " names", "dead.sock")
         .isInstanceOfSatisfying(
-            Failure.class, e -> assertThat(e.fault()).isEqualTo(Fault.SURROUNDINGS));
+            Failure.class, e -> assertThat(e.fault()).isEqualTo(Fault.ENVIRONMENT));
   }
 
   @Test
   void saysWhatItTriedAndHowToGetAnEngine() {
-    variables.put("PATH", folder.toString());
+    variables.put("PATH", directory.toString());
     Engines engines = engines(EngineChoice.AUTO);
 
     assertThat(engines.find()).isEmpty();
@@ -190,7 +191,7 @@ class EnginesIT {
 
   private Path selfSigned(String name) throws IOException {
     Tools.require("openssl", "socat");
-    Path to = Files.createDirectory(folder.resolve(name));
+    Path to = Files.createDirectory(directory.resolve(name));
     Shell.run(
             Command.of("openssl", "req", "-x509", "-nodes", "-newkey", "rsa:2048", "-days", "1")
                 .with("-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1")
@@ -200,9 +201,9 @@ class EnginesIT {
     return to;
   }
 
-  private static List<ProcessHandle> servicesUnder(Path folder) {
+  private static List<ProcessHandle> servicesUnder(Path directory) {
     return ProcessHandle.allProcesses()
-        .filter(process -> process.info().commandLine().orElse("").contains("unix://" + folder))
+        .filter(process -> process.info().commandLine().orElse("").contains("unix://" + directory))
         .toList();
   }
 }

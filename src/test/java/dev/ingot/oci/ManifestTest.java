@@ -94,7 +94,7 @@ class ManifestTest {
       try {
         assertThat(parser.apply(bytes)).isEqualTo(bytes);
       } catch (Failure e) {
-        assertThat(e.fault()).isEqualTo(Fault.SURROUNDINGS);
+        assertThat(e.fault()).isEqualTo(Fault.ENVIRONMENT);
       }
     }
   }

@@ -46,7 +46,7 @@ class ReferenceTest {
     "app@sha256:abc, 64 lower-case hex digits",
     "reg.example:99999/app, HOST:PORT",
     "reg.example/a/../b, lower-case",
-    "oci:, names no folder"
+    "oci:, names no directory"
   })
   void aMistakeIsExplained(String text, String advice) {
     assertThatThrownBy(() -> Reference.parse(text))

@@ -2,6 +2,9 @@ package dev.ingot.oci;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ingot.oci.layer.Compression;
+import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.StoredImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,14 +19,14 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
 /** A small valid image of random files. The same seed gives the same bytes. */
 public final class TestImage {
-  final List<byte[]> tars;
-  final byte[] config;
+  public final List<byte[]> tars;
+  public final byte[] config;
 
-  TestImage(long seed) {
+  public TestImage(long seed) {
     this(Platform.current(), List.of(layer(seed, 300_000), layer(~seed, 2_000)));
   }
 
-  TestImage(Platform platform, List<byte[]> tars) {
+  public TestImage(Platform platform, List<byte[]> tars) {
     this.tars = tars;
     // Spaced as no encoder would, so that any rewriting shows.
     this.config =
@@ -41,16 +44,16 @@ public final class TestImage {
             .getBytes(UTF_8);
   }
 
-  static TestImage of(String platform) {
+  public static TestImage of(String platform) {
     return new TestImage(Platform.parse(platform), List.of(layer(platform.hashCode(), 1000)));
   }
 
-  StoredImage putIn(Store store) {
+  public StoredImage putIn(Store store) {
     return putIn(
         store, tars.stream().map(it -> store.putBlob(MediaTypes.GZIP_LAYER, gzip(it))).toList());
   }
 
-  StoredImage putIn(Store store, List<Descriptor> layers) {
+  public StoredImage putIn(Store store, List<Descriptor> layers) {
     Manifest manifest = Manifest.image(store.putBlob(MediaTypes.CONFIG, config), layers, Map.of());
     store.putManifest(manifest);
     return StoredImage.read(store, manifest);
@@ -71,14 +74,14 @@ public final class TestImage {
         "");
   }
 
-  static byte[] layer(long seed, int size) {
+  public static byte[] layer(long seed, int size) {
     byte[] content = new byte[size];
     new Random(seed).nextBytes(content);
     return tar(List.of(Map.entry("file" + seed, content)));
   }
 
   /** A name of the form {@code NAME -> TARGET} makes a link. */
-  static byte[] tar(List<Map.Entry<String, byte[]>> files) {
+  public static byte[] tar(List<Map.Entry<String, byte[]>> files) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (TarArchiveOutputStream tar = new TarArchiveOutputStream(bytes)) {
       for (Map.Entry<String, byte[]> file : files) {
@@ -100,7 +103,7 @@ public final class TestImage {
     return bytes.toByteArray();
   }
 
-  static byte[] gzip(byte[] content) {
+  public static byte[] gzip(byte[] content) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       try (OutputStream gzip = Compression.GZIP.into(bytes)) {

@@ -1,5 +1,10 @@
 package dev.ingot.oci;
 
+import dev.ingot.http.ConnectionOptions;
+import dev.ingot.http.Timeouts;
+import dev.ingot.oci.store.Copier;
+import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.Stores;
 import dev.ingot.rig.RecordingProgress;
 import dev.ingot.rig.Tools;
 import dev.ingot.system.Command;
@@ -18,12 +23,12 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Runs of Ingot in an empty home folder, which see none of the machine's logins or proxies. */
-final class TestRun implements BeforeEachCallback, AfterEachCallback {
-  final RecordingProgress progress = new RecordingProgress();
-  final Map<String, String> variables = new HashMap<>();
-  Duration silence = Duration.ofSeconds(30);
-  Path home;
+/** Runs of Ingot in an empty home directory, which see none of the machine's logins or proxies. */
+public final class TestRun implements BeforeEachCallback, AfterEachCallback {
+  public final RecordingProgress progress = new RecordingProgress();
+  public final Map<String, String> variables = new HashMap<>();
+  public Duration silence = Duration.ofSeconds(30);
+  public Path home;
   private final List<Invocation> started = new ArrayList<>();
 
   @Override
@@ -41,41 +46,41 @@ final class TestRun implements BeforeEachCallback, AfterEachCallback {
     SafeFiles.deleteTree(home);
   }
 
-  synchronized Invocation invocation() {
+  public synchronized Invocation invocation() {
     started.add(Invocation.start(new Environment(variables), progress));
     return started.get(started.size() - 1);
   }
 
-  Stores stores() {
-    return stores(Connections.DEFAULT);
+  public Stores stores() {
+    return stores(ConnectionOptions.DEFAULT);
   }
 
-  Stores stores(Connections connections) {
+  public Stores stores(ConnectionOptions connections) {
     return new Stores(
         invocation(),
         connections,
-        new Patience(Duration.ofSeconds(10), silence, Duration.ofMillis(2)));
+        new Timeouts(Duration.ofSeconds(10), silence, Duration.ofMillis(2)));
   }
 
-  Store open(String reference) {
+  public Store open(String reference) {
     return stores().open(Reference.parse(reference));
   }
 
-  Store layout(String name) {
+  public Store layout(String name) {
     return open("oci:" + home.resolve(name));
   }
 
-  Copier copier() {
+  public Copier copier() {
     return new Copier(invocation());
   }
 
-  Path write(String name, String text) throws IOException {
+  public Path write(String name, String text) throws IOException {
     Path file = home.resolve(name);
     Files.createDirectories(file.getParent());
     return Files.writeString(file, text);
   }
 
-  String skopeo(String... arguments) {
+  public String skopeo(String... arguments) {
     Tools.require("skopeo");
     Command command = Command.of("skopeo", "--insecure-policy").with(arguments);
     return invocation().processes().run(command).orFail("run skopeo");

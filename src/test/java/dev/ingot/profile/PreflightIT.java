@@ -23,14 +23,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PreflightIT {
   private static final String ANCHORS = "/usr/local/share/ca-certificates";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   /** The OpenVINO job's first failure. The next "step" has only what GITHUB_ENV hands on. */
   @ParameterizedTest
   @ValueSource(strings = {"0", "1000"})
   void aProxyCaThatIsMountedButNotTrustedBecomesTrustedForLaterSteps(String user) throws Exception {
-    TestCa ca = new TestCa(folder.resolve("ca"));
-    Path mounted = Files.createDirectory(folder.resolve("mounted"));
+    TestCa ca = new TestCa(directory.resolve("ca"));
+    Path mounted = Files.createDirectory(directory.resolve("mounted"));
     String root = Files.readString(ca.rootFile());
     Shell.output(
         "openssl",
@@ -85,10 +85,10 @@ class PreflightIT {
   @Test
   void climbsTheLadderOfDevicesAndThenAsksTheImagesOwnDriver() {
     String image = build("accelerator: {vendor: intel-gpu}\nuser: '1000'");
-    StandInMachine machine = new StandInMachine(folder);
+    StandInMachine machine = new StandInMachine(directory);
     String device = "--device=/dev/dri";
     String group = "--group-add=4242";
-    Path clinfo = folder.resolve("clinfo");
+    Path clinfo = directory.resolve("clinfo");
     String tool = "--volume=" + clinfo + ":/usr/bin/clinfo";
 
     assertThat(preflight(machine, image, 3)).contains("0 Intel GPU(s) on the PCI bus");
@@ -125,9 +125,9 @@ class PreflightIT {
 
   private String build(String yaml) {
     Fixtures.write(
-        folder.resolve("p.yaml"),
+        directory.resolve("p.yaml"),
         "version: 1\nname: job\nbase: {from: '%s'}\n%s"
             .formatted(Bases.debianWith("ca-certificates", "curl", "python3"), yaml));
-    return Ingot.in(folder).on(EngineRig.podman()).run("build", "p.yaml").reference();
+    return Ingot.in(directory).on(EngineRig.podman()).run("build", "p.yaml").reference();
   }
 }

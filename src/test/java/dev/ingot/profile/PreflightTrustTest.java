@@ -17,9 +17,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The first half of the preflight, on a trust store of the test's own. */
 class PreflightTrustTest {
-  @TempDir Path folder;
+  @TempDir Path directory;
 
-  /** Docker mounts an empty folder in place of a file that the runner lacks. */
+  /** Docker mounts an empty directory in place of a file that the runner lacks. */
   @ParameterizedTest
   @CsvSource({
     "root.pem, 0, trusted 1 more",
@@ -28,19 +28,19 @@ class PreflightTrustTest {
     "--help, 3, Usage:"
   })
   void whatIsNamedMustHoldACertificate(String name, int exitCode, String message) throws Exception {
-    TestCa ca = new TestCa(folder.resolve("ca"));
-    Files.copy(ca.rootFile(), folder.resolve("root.pem"));
-    Files.copy(ca.rootKeyFile(), folder.resolve("key.pem"));
-    Files.createDirectory(folder.resolve("empty"));
+    TestCa ca = new TestCa(directory.resolve("ca"));
+    Files.copy(ca.rootFile(), directory.resolve("root.pem"));
+    Files.copy(ca.rootKeyFile(), directory.resolve("key.pem"));
+    Files.createDirectory(directory.resolve("empty"));
     String script =
         Sh.assignments(
                 Map.of(
                     "stores",
-                    folder + "/bundle:" + folder,
+                    directory + "/bundle:" + directory,
                     "variables",
                     "SSL_CERT_FILE",
                     "RUNNER_TEMP",
-                    folder.toString(),
+                    directory.toString(),
                     "GITHUB_ENV",
                     ""))
             + Resources.text(Preflight.class, "preflight-trust.sh");
@@ -52,7 +52,7 @@ class PreflightTrustTest {
                 "-c",
                 script,
                 "preflight",
-                name.startsWith("-") ? name : folder + "/" + name));
+                name.startsWith("-") ? name : directory + "/" + name));
 
     assertThat(result.exitCode()).as(result.stderr()).isEqualTo(exitCode);
     assertThat(result.stderr()).contains(message);

@@ -3,7 +3,7 @@ package dev.ingot.profile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.ingot.check.ChecksLabel;
+import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Fault;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ProfileErrorsTest {
   private static final String HEAD = "version: 1\nname: p\n";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @ParameterizedTest
   @CsvSource(
@@ -121,13 +121,13 @@ class ProfileErrorsTest {
   }
 
   private Profile load(String yaml) {
-    Path file = Fixtures.write(folder.resolve("p.yaml"), yaml);
+    Path file = Fixtures.write(directory.resolve("p.yaml"), yaml);
     return new ProfileLoader(warning -> {}).load(file.toString(), Map.of());
   }
 
   private String refusal(String yaml) {
     Failure failure = catchThrowableOfType(Failure.class, () -> load(yaml));
     assertThat(failure.fault()).isEqualTo(Fault.INPUT);
-    return failure.getMessage().replace(folder + "/", "");
+    return failure.getMessage().replace(directory + "/", "");
   }
 }

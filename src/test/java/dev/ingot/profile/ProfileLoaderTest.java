@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.ingot.check.Accelerator;
-import dev.ingot.check.ChecksLabel;
-import dev.ingot.check.Definition;
+import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.Stage;
-import dev.ingot.document.Located;
+import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Shell;
 import dev.ingot.system.Json;
+import dev.ingot.yaml.Located;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ class ProfileLoaderTest {
   private final List<String> warnings = new ArrayList<>();
   private final ProfileLoader loader = new ProfileLoader(warnings::add);
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
   void mapsMergeListsAppendAndAPinIsReplaced() {
@@ -85,7 +85,7 @@ class ProfileLoaderTest {
     assertThat(values(child.foundation().run())).containsExactly("root", "left", "right");
     assertThat(child.files())
         .extracting(ImageFile::content)
-        .contains(new ImageFile.Copy(folder.resolve("deep/tool")));
+        .contains(new ImageFile.Copy(directory.resolve("deep/tool")));
   }
 
   @Test
@@ -100,7 +100,7 @@ class ProfileLoaderTest {
           c: {type: command, run: old}
         """);
 
-    Map<String, Definition> checks =
+    Map<String, CheckDefinition> checks =
         checksOf(
             "extends: parent.yaml\nchecks: {a: {level: warn}, b: {type: file, path: /x}, c: null}");
 
@@ -112,7 +112,7 @@ class ProfileLoaderTest {
 
   @Test
   void anAcceleratorGivesItsCountAndMakesTheChecksThatUseItNeedDevices() {
-    Map<String, Definition> checks =
+    Map<String, CheckDefinition> checks =
         checksOf(
             """
         accelerator: {vendor: intel-gpu, count: 2}
@@ -189,11 +189,11 @@ class ProfileLoaderTest {
             HEAD + "extends: nvidia-ci\nvars: {nvidia-key: mirror.asc, base: 'oci:layout'}");
 
     assertThat(loader.show(child.toString(), Map.of()))
-        .contains("- " + key, "- oci:" + folder.resolve("layout"));
+        .contains("- " + key, "- oci:" + directory.resolve("layout"));
     assertThat(loader.show("nvidia-ci", Map.of("nvidia-key", "pom.xml")))
         .contains("- " + Path.of("pom.xml").toAbsolutePath());
     assertThatThrownBy(() -> loader.load("nvidia-ci", Map.of("nvidia-key", "gone.asc")))
-        .hasMessageContainingAll("--set", "gone.asc", "the working folder");
+        .hasMessageContainingAll("--set", "gone.asc", "the working directory");
   }
 
   @Test
@@ -297,7 +297,7 @@ class ProfileLoaderTest {
             });
   }
 
-  private Map<String, Definition> checksOf(String yaml) {
+  private Map<String, CheckDefinition> checksOf(String yaml) {
     return ChecksLabel.read(load(yaml).checksLabel(), "p").suite().checks();
   }
 
@@ -306,7 +306,7 @@ class ProfileLoaderTest {
   }
 
   private Path write(String name, String text) {
-    return Fixtures.write(folder.resolve(name), text);
+    return Fixtures.write(directory.resolve(name), text);
   }
 
   private static List<String> values(List<? extends Located<?>> items) {

@@ -28,15 +28,15 @@ import org.yaml.snakeyaml.Yaml;
 class SchemaTest {
   private static final Schema SCHEMA =
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
-          .getSchema(ProfileShape.schema());
+          .getSchema(ProfileSchema.jsonSchema());
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
   @Tag("golden")
   void theCommittedSchemaIsCurrent() throws IOException {
     Golden.assertCurrent(
-        Path.of("docs/profile.schema.json"), ProfileShape.schema().toPrettyString() + "\n");
+        Path.of("docs/profile.schema.json"), ProfileSchema.jsonSchema().toPrettyString() + "\n");
   }
 
   @Test
@@ -81,7 +81,7 @@ class SchemaTest {
   }
 
   private Profile load(String yaml) {
-    Path file = Fixtures.write(folder.resolve("p.yaml"), "version: 1\nname: p\n" + yaml);
+    Path file = Fixtures.write(directory.resolve("p.yaml"), "version: 1\nname: p\n" + yaml);
     return new ProfileLoader(warning -> {}).load(file.toString(), Map.of());
   }
 

@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.ingot.check.Accelerator;
 import dev.ingot.check.Kind;
-import dev.ingot.check.Suite;
 import dev.ingot.check.Vendor;
-import dev.ingot.check.Vendors;
+import dev.ingot.check.suite.Suite;
+import dev.ingot.check.vendor.Vendors;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.system.Cleanup;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ class StarterTest {
   private final ProfileLoader loader = new ProfileLoader(warning -> fail(warning));
   private final Starter starter = new Starter(loader, new Cleanup(message -> fail(message)));
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   static Stream<Arguments> choices() {
     return Stream.concat(Stream.of(Optional.empty()), Vendors.ALL.stream().map(Optional::of))
@@ -35,7 +35,7 @@ class StarterTest {
   @ParameterizedTest
   @MethodSource("choices")
   void everyVendorAndKindGetsAProfileThatCanBeBuilt(Optional<Vendor> vendor, Kind kind) {
-    Path file = folder.resolve("My Runner.yaml");
+    Path file = directory.resolve("My Runner.yaml");
     starter.write(file, vendor, kind);
 
     Suite suite = loader.checks(file.toString(), Map.of()).suite();
@@ -43,14 +43,14 @@ class StarterTest {
     assertThat(suite.accelerator().map(Accelerator::vendor)).isEqualTo(vendor);
     assertThat(loader.load(file.toString(), Map.of()).base().from()).isNotEmpty();
     assertThat(file).content().startsWith("# yaml-language-server: $schema=ingot.schema.json\n");
-    assertThat(folder.resolve("ingot.schema.json")).content().contains("Ingot profile");
+    assertThat(directory.resolve("ingot.schema.json")).content().contains("Ingot profile");
   }
 
   @Test
   void aServersStarterOffersItsCardsItsRollbackAndItsBoot() {
-    Path file = folder.resolve("server.yaml");
+    Path file = directory.resolve("server.yaml");
 
-    starter.write(file, Optional.of(Vendors.SHAPE.parse("gaudi")), Kind.BOOTC);
+    starter.write(file, Optional.of(Vendors.SCHEMA.parse("gaudi")), Kind.BOOTC);
 
     assertThat(file)
         .content()
@@ -59,7 +59,7 @@ class StarterTest {
 
   @Test
   void aProfileIsNeverReplaced() {
-    Path file = Fixtures.write(folder.resolve("ingot.yaml"), "mine");
+    Path file = Fixtures.write(directory.resolve("ingot.yaml"), "mine");
 
     assertThatThrownBy(() -> starter.write(file, Optional.empty(), Kind.CONTAINER))
         .hasMessageContaining("exists already");

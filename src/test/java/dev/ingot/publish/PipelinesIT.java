@@ -42,7 +42,7 @@ class PipelinesIT {
   private static RegistryRig registry;
   private static Path archive;
 
-  @TempDir private Path folder;
+  @TempDir private Path directory;
   private final Map<String, String> settings = new HashMap<>();
 
   @BeforeAll
@@ -141,9 +141,9 @@ class PipelinesIT {
   void anArchiveWithAnotherChecksumIsNotInstalled() {
     settings.put("INGOT_SHA256", "0".repeat(64));
 
-    assertThat(bash(folder, "sh " + EXAMPLES + "/setup-ingot.sh here", Map.of()).stdout())
+    assertThat(bash(directory, "sh " + EXAMPLES + "/setup-ingot.sh here", Map.of()).stdout())
         .contains("FAILED");
-    assertThat(folder.resolve("here/bin")).doesNotExist();
+    assertThat(directory.resolve("here/bin")).doesNotExist();
   }
 
   /** Runs a job's scripts as a runner would, and returns their output and the job's summary. */
@@ -200,7 +200,7 @@ class PipelinesIT {
 
   /** A user's repository, with the examples copied as their first lines say. */
   private Path checkout() throws IOException {
-    Path checkout = Files.createTempDirectory(folder, "job");
+    Path checkout = Files.createTempDirectory(directory, "job");
     String copy =
         """
         mkdir -p ci .github/workflows .github/actions

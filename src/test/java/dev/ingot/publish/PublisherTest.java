@@ -6,29 +6,32 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ingot.check.ChecksLabel;
-import dev.ingot.check.ChecksSource;
 import dev.ingot.check.Stage;
 import dev.ingot.check.Status;
+import dev.ingot.check.suite.ChecksLabel;
+import dev.ingot.check.suite.ChecksSource;
 import dev.ingot.engine.NamedImage;
-import dev.ingot.oci.Artifact;
-import dev.ingot.oci.Compression;
-import dev.ingot.oci.Connections;
+import dev.ingot.http.ConnectionOptions;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.LayoutReference;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.MediaTypes;
 import dev.ingot.oci.Reference;
-import dev.ingot.oci.Referrers;
-import dev.ingot.oci.Store;
-import dev.ingot.oci.StoredImage;
-import dev.ingot.oci.Stores;
 import dev.ingot.oci.TestImage;
+import dev.ingot.oci.layer.Compression;
+import dev.ingot.oci.store.Artifact;
+import dev.ingot.oci.store.Referrers;
+import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.StoredImage;
+import dev.ingot.oci.store.Stores;
+import dev.ingot.publish.gate.Admission;
+import dev.ingot.publish.gate.ResultArtifact;
+import dev.ingot.publish.gate.Results;
 import dev.ingot.report.CheckResult;
-import dev.ingot.report.JsonFormat;
 import dev.ingot.report.LocalResults;
 import dev.ingot.report.Report;
 import dev.ingot.report.TargetResult;
+import dev.ingot.report.format.JsonFormat;
 import dev.ingot.rig.RecordingProgress;
 import dev.ingot.rig.Shell;
 import dev.ingot.system.Failure;
@@ -56,13 +59,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** From one folder to another, with results from each place that the gate reads. */
+/** From one directory to another, with results from each place that the gate reads. */
 class PublisherTest {
 
   private static final TargetResult PASSED = Runs.run("host a 0 files=pass one=pass two=pass");
   private static final TargetResult FAILED = Runs.run("host b 1 one=image");
 
-  @TempDir private Path folder;
+  @TempDir private Path directory;
   private Invocation invocation;
   private Store candidates;
   private StoredImage image;
@@ -74,7 +77,7 @@ class PublisherTest {
 
   @BeforeEach
   void storeACandidate() {
-    invocation = Shell.invocation(Map.of("INGOT_HOME", folder.resolve("home").toString()));
+    invocation = Shell.invocation(Map.of("INGOT_HOME", directory.resolve("home").toString()));
     candidates = stores().open(at("candidates"));
     image = store("amd64");
     candidates.tag(image.manifest(), "latest");
@@ -88,7 +91,7 @@ class PublisherTest {
   @Test
   void resultsFromHereFromFilesAndFromTheStoreAddUpAndAllTravel() throws IOException {
     new LocalResults(invocation.environment())
-        .keep(report(Runs.run("container c 0 files=pass")), invocation.cleanup());
+        .save(report(Runs.run("container c 0 files=pass")), invocation.cleanup());
     give(json(report(Runs.run("host a 0 one=pass"))));
     assertShut("no pass for two");
     attach(image, report(Runs.run("host b 0 two=pass")));
@@ -100,7 +103,7 @@ class PublisherTest {
     publish("candidates", "release");
     assertThat(typesAt("release")).as("after publishing again").hasSize(3);
     given.clear();
-    SafeFiles.deleteTree(folder.resolve("home"));
+    SafeFiles.deleteTree(directory.resolve("home"));
     assertThat(publish("release", "mirror").digest()).contains(image.manifest().digest());
   }
 
@@ -211,7 +214,7 @@ class PublisherTest {
     attach(image, report(PASSED, FAILED));
     String json = json(report(PASSED, FAILED));
     Path blob =
-        folder.resolve("candidates/blobs/sha256").resolve(Digest.of(json.getBytes(UTF_8)).hex());
+        directory.resolve("candidates/blobs/sha256").resolve(Digest.of(json.getBytes(UTF_8)).hex());
     Files.writeString(blob, json.replace("\"fail\"", "\"pass\""));
 
     assertStopped("is corrupt", "oras manifest delete");
@@ -261,7 +264,7 @@ class PublisherTest {
     attach(other, Runs.report(other.config().digest(), Runs.LABEL, PASSED));
 
     assertThat(publish("candidates", "release").digest()).contains(index.digest());
-    assertThat(Attached.to(other.manifest(), stores().open(at("release")))).hasSize(1);
+    assertThat(AttachedArtifact.to(other.manifest(), stores().open(at("release")))).hasSize(1);
   }
 
   @Test
@@ -272,7 +275,7 @@ class PublisherTest {
             "application/sarif+json",
             Map.of(),
             List.of(new Artifact.Part("scan", "text/plain", new byte[3])));
-    new Papers(List.of(), List.of(scan)).attachTo(image.manifest(), candidates, invocation);
+    new Attachments(List.of(), List.of(scan)).attachTo(image.manifest(), candidates, invocation);
 
     publish("candidates", "release");
 
@@ -311,14 +314,14 @@ class PublisherTest {
   }
 
   private void assertStopped(String... words) {
-    assertRefused(Fault.SURROUNDINGS, words);
+    assertRefused(Fault.ENVIRONMENT, words);
   }
 
   private void assertRefused(Fault fault, String... words) {
     Failure failure = catchThrowableOfType(Failure.class, () -> publish("candidates", "release"));
     assertThat(failure).hasMessageContainingAll(words);
     assertThat(failure.fault()).isEqualTo(fault);
-    assertThat(folder.resolve("release")).doesNotExist();
+    assertThat(directory.resolve("release")).doesNotExist();
   }
 
   private Report report(TargetResult... runs) {
@@ -330,7 +333,7 @@ class PublisherTest {
   }
 
   private void give(String content) throws IOException {
-    given.add(Files.writeString(Files.createTempFile(folder, "result", ".json"), content));
+    given.add(Files.writeString(Files.createTempFile(directory, "result", ".json"), content));
   }
 
   private void attach(StoredImage subject, Report report) {
@@ -346,8 +349,8 @@ class PublisherTest {
     return manifest.digest();
   }
 
-  private List<Attached> attachedAt(String name) {
-    return Attached.to(image.manifest(), stores().open(at(name)));
+  private List<AttachedArtifact> attachedAt(String name) {
+    return AttachedArtifact.to(image.manifest(), stores().open(at(name)));
   }
 
   private List<String> typesAt(String name) {
@@ -355,7 +358,7 @@ class PublisherTest {
   }
 
   private String waiver() {
-    Attached waiver =
+    AttachedArtifact waiver =
         attachedAt("release").stream()
             .filter(it -> it.is(Admission.WAIVER))
             .findAny()
@@ -364,10 +367,10 @@ class PublisherTest {
   }
 
   private Stores stores() {
-    return new Stores(invocation, Connections.DEFAULT);
+    return new Stores(invocation, ConnectionOptions.DEFAULT);
   }
 
   private Reference at(String name) {
-    return LayoutReference.of(folder.resolve(name));
+    return LayoutReference.of(directory.resolve(name));
   }
 }

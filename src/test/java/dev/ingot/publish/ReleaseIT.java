@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ingot.oci.Annotations;
+import dev.ingot.publish.gate.ResultArtifact;
+import dev.ingot.publish.sbom.Sbom;
+import dev.ingot.publish.sign.Cosign;
 import dev.ingot.rig.Bases;
 import dev.ingot.rig.EngineRig;
 import dev.ingot.rig.Ingot;
@@ -44,7 +47,7 @@ class ReleaseIT {
   private static RegistryRig registry;
   private static String built;
 
-  @TempDir private Path folder;
+  @TempDir private Path directory;
   private final String name = UUID.randomUUID().toString();
   private int jobs;
 
@@ -188,10 +191,10 @@ class ReleaseIT {
     assertThat(job().run(publish).expect(3).stderr())
         .contains("bad signature", "oras manifest delete " + signed);
 
-    tool("oras", "pull", "--plain-http", "--output=" + folder, signed);
+    tool("oras", "pull", "--plain-http", "--output=" + directory, signed);
     tool("oras", "manifest", "delete", "--plain-http", "--force", signed);
     job().run(publish).expect(1);
-    Path result = folder.resolve("result.json");
+    Path result = directory.resolve("result.json");
     Files.writeString(result, Files.readString(result).replace("\"host\"", "\"ssh://gpu\""));
     tool(
         "oras",
@@ -201,7 +204,7 @@ class ReleaseIT {
         "--artifact-type=" + RESULT,
         candidate,
         result + ":application/json",
-        folder.resolve("result.sigstore.json") + ":" + Cosign.BUNDLE);
+        directory.resolve("result.sigstore.json") + ":" + Cosign.BUNDLE);
     assertThat(
             job()
                 .run("publish", candidate, release(), "--results-key=" + key("theirs.pub"))
@@ -229,9 +232,9 @@ class ReleaseIT {
   }
 
   @Test
-  void theSbomIsValidAgreesWithSyftAndTravelsThroughAFolder() throws IOException {
+  void theSbomIsValidAgreesWithSyftAndTravelsThroughADirectory() throws IOException {
     Ingot runner = runner();
-    Path file = folder.resolve("sbom.json");
+    Path file = directory.resolve("sbom.json");
     runner.run("verify", candidate(), "--on=host", "--sbom=" + file).expect(0);
     JsonNode components = Json.MAPPER.readTree(file.toFile()).path("components");
 
@@ -256,15 +259,16 @@ class ReleaseIT {
         .asString()
         .contains("\"id\":\"GPL-3.0-or-later\"");
 
-    runner.run("publish", built, "oci:" + folder.resolve("disk")).expect(0);
-    String published = job().run("publish", "oci:" + folder.resolve("disk"), release()).reference();
+    runner.run("publish", built, "oci:" + directory.resolve("disk")).expect(0);
+    String published =
+        job().run("publish", "oci:" + directory.resolve("disk"), release()).reference();
     tool(
         "oras",
         "pull",
         "--plain-http",
-        "--output=" + folder,
+        "--output=" + directory,
         attached(published, Sbom.TYPE).get(0));
-    assertThat(folder.resolve("sbom.cdx.json")).hasSameTextualContentAs(file);
+    assertThat(directory.resolve("sbom.cdx.json")).hasSameTextualContentAs(file);
   }
 
   @Test
@@ -293,7 +297,7 @@ class ReleaseIT {
 
   /** A machine with no state and no engine. */
   private Ingot job() throws IOException {
-    return Ingot.in(Files.createDirectory(folder.resolve("job" + jobs++)))
+    return Ingot.in(Files.createDirectory(directory.resolve("job" + jobs++)))
         .with("COSIGN_PASSWORD", "secret")
         .with("KEY", Files.readString(shared.resolve("theirs.key")));
   }

@@ -1,8 +1,8 @@
 package dev.ingot.publish;
 
 import dev.ingot.check.Blame;
-import dev.ingot.check.ChecksLabel;
 import dev.ingot.check.Status;
+import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.oci.Digest;
 import dev.ingot.report.CheckResult;
 import dev.ingot.report.Report;
@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Results as {@code verify} would write them, for a small suite. */
-final class Runs {
+public final class Runs {
 
   static final String SUITE =
       """
@@ -26,13 +26,13 @@ final class Runs {
         "extra": {"type": "command", "run": "true", "stage": "hardware", "default": "false"}}}
       """;
 
-  static final ChecksLabel LABEL = ChecksLabel.read(SUITE, "a test");
+  public static final ChecksLabel LABEL = ChecksLabel.read(SUITE, "a test");
   static final Instant MORNING = Instant.parse("2025-01-01T08:00:00Z");
 
   private Runs() {}
 
   /** Reads "TARGET MACHINE MINUTE ID=OUTCOME...". An outcome is a status, or who is to blame. */
-  static TargetResult run(String text) {
+  public static TargetResult run(String text) {
     List<String> words = List.of(text.strip().split(" ", -1));
     List<CheckResult> checks = words.subList(3, words.size()).stream().map(Runs::check).toList();
     Status status = Status.worst(checks.stream().map(CheckResult::status));

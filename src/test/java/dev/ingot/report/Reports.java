@@ -3,12 +3,12 @@ package dev.ingot.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.ingot.check.Blame;
-import dev.ingot.check.Definition;
-import dev.ingot.check.DevicesCheck;
+import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Stage;
 import dev.ingot.check.Status;
-import dev.ingot.check.Vendors;
+import dev.ingot.check.vendor.DevicesCheck;
+import dev.ingot.check.vendor.Vendors;
 import dev.ingot.oci.Digest;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,17 +19,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reports to render. */
-final class Reports {
-  static final String HOSTILE =
+public final class Reports {
+  public static final String HOSTILE =
       "</script><img src=x onerror=alert(1)> & \"'|`]]> *a* [b](c) {{script}} $1 \\";
   static final Instant FINISHED = Instant.parse("2026-01-02T10:00:00Z");
 
   private Reports() {}
 
   /** As a run makes it, and so cleaned of what a terminal would obey. */
-  static CheckResult check(String id, Finding finding) {
-    Definition definition =
-        new Definition(
+  public static CheckResult check(String id, Finding finding) {
+    CheckDefinition definition =
+        new CheckDefinition(
             "devices",
             Stage.HARDWARE,
             Duration.ZERO,
@@ -41,20 +41,20 @@ final class Reports {
     return CheckResult.of(id, definition, finding, Duration.ofMillis(20));
   }
 
-  static TargetResult target(String name, String machine, CheckResult... checks) {
+  public static TargetResult target(String name, String machine, CheckResult... checks) {
     Status status = Status.worst(Stream.of(checks).map(CheckResult::status));
     return new TargetResult(name, machine, FINISHED, status, 1.5, Map.of(), List.of(checks));
   }
 
-  static TargetResult node(String name, CheckResult... checks) {
+  public static TargetResult node(String name, CheckResult... checks) {
     return target("ssh://" + name, name, checks);
   }
 
-  static Report of(TargetResult... targets) {
+  public static Report of(TargetResult... targets) {
     return of(List.of(targets));
   }
 
-  static Report of(List<TargetResult> targets) {
+  public static Report of(List<TargetResult> targets) {
     Digest digest = Digest.of(new byte[] {1});
     Report.Image image =
         new Report.Image("registry.example.com/gaudi-ci", digest, Digest.of(new byte[] {2}));
@@ -68,7 +68,7 @@ final class Reports {
   }
 
   /** One machine, with one check of each status. */
-  static Report everyStatus() {
+  public static Report everyStatus() {
     return of(
         target(
             "host",
@@ -87,7 +87,7 @@ final class Reports {
   }
 
   /** Markup and terminal escapes wherever an image or a machine could put them. */
-  static Report hostile() {
+  public static Report hostile() {
     String text = "\u001b[2J\u001b]0;title\u0007\u0000" + HOSTILE;
     CheckResult check =
         check(
@@ -100,7 +100,7 @@ final class Reports {
   }
 
   /** A cluster of 1,000, of which a few are odd, each in its own way. */
-  static Report cluster() {
+  public static Report cluster() {
     return of(IntStream.rangeClosed(1, 1000).mapToObj(Reports::clusterNode).toList());
   }
 

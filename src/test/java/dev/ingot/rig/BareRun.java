@@ -3,10 +3,10 @@ package dev.ingot.rig;
 import dev.ingot.report.CheckResult;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Sh;
-import dev.ingot.target.Grants;
-import dev.ingot.target.Selection;
-import dev.ingot.target.Targets;
-import dev.ingot.target.Verifier;
+import dev.ingot.verify.Grants;
+import dev.ingot.verify.Selection;
+import dev.ingot.verify.Targets;
+import dev.ingot.verify.Verifier;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,25 +16,25 @@ import java.util.Set;
 
 /** Real probes on this machine's shell, inside this JVM, with stand-in tools first on PATH. */
 public final class BareRun {
-  private final Path folder;
+  private final Path directory;
   private final Map<String, String> variables = new HashMap<>();
 
   private List<String> notes = List.of();
 
-  public BareRun(Path folder) {
-    this.folder = folder;
-    variables.put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
+  public BareRun(Path directory) {
+    this.directory = directory;
+    variables.put("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
   }
 
   /** Adds or replaces a program, given as the body of a shell script. */
   public BareRun tool(String name, String script) {
-    Fixtures.script(folder.resolve("bin").resolve(name), script);
+    Fixtures.script(directory.resolve("bin").resolve(name), script);
     return this;
   }
 
   /** A program that prints this, whatever it is asked. */
   public BareRun tool(String name, int exitCode, String stdout) {
-    Path text = Fixtures.write(folder.resolve(name + ".out"), stdout);
+    Path text = Fixtures.write(directory.resolve(name + ".out"), stdout);
     return tool(name, "cat " + Sh.quote(text.toString()) + "\nexit " + exitCode);
   }
 

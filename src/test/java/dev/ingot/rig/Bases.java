@@ -32,7 +32,7 @@ public final class Bases {
     String script = Resources.text(Bases.class, "make-base.sh");
     String included = String.join(",", new TreeSet<>(List.of(packages)));
     String key = Digest.of((script + included).getBytes(UTF_8)).shortHex();
-    Path layout = cacheFolder().resolve("debian-" + key);
+    Path layout = cacheDirectory().resolve("debian-" + key);
     return SafeFiles.locked(
         Path.of(layout + ".lock"),
         () -> {
@@ -44,7 +44,7 @@ public final class Bases {
   }
 
   /** Where tests keep what is slow to make. */
-  public static Path cacheFolder() {
+  public static Path cacheDirectory() {
     Environment environment = new Environment(System.getenv());
     return environment
         .get("XDG_CACHE_HOME")

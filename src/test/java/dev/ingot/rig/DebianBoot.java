@@ -17,22 +17,24 @@ public final class DebianBoot {
   /**
    * Builds it with more keys. Keys of the finish cost a second or two, as the foundation is shared.
    */
-  public static String build(Path folder, String name, String keys) {
-    Fixtures.write(folder.resolve("slim.yaml"), PROFILE.replace("BASE", Bases.debian()));
+  public static String build(Path directory, String name, String keys) {
+    Fixtures.write(directory.resolve("slim.yaml"), PROFILE.replace("BASE", Bases.debian()));
     Fixtures.write(
-        folder.resolve(name + ".yaml"),
+        directory.resolve(name + ".yaml"),
         "version: 1\nname: %s\nextends: slim.yaml\n%s".formatted(name, keys));
-    return ingot(folder).run("build", name + ".yaml").reference();
+    return ingot(directory).run("build", name + ".yaml").reference();
   }
 
-  public static String build(Path folder) {
-    return build(folder, "debian-boot", "");
+  public static String build(Path directory) {
+    return build(directory, "debian-boot", "");
   }
 
-  /** The image after a script, behind Ingot's back. The script has the kernel's folder as $home. */
-  public static String changed(Path folder, String image, String script) {
+  /**
+   * The image after a script, behind Ingot's back. The script has the kernel's directory as $home.
+   */
+  public static String changed(Path directory, String image, String script) {
     String name = "localhost/rig/changed:" + UUID.randomUUID();
-    Path context = folder.resolve("change");
+    Path context = directory.resolve("change");
     String whole = "home=$(echo /usr/lib/modules/*); kernel=${home##*/}\n" + script;
     Fixtures.write(
         context.resolve("Containerfile"),
@@ -41,7 +43,7 @@ public final class DebianBoot {
     return name;
   }
 
-  public static Ingot ingot(Path folder) {
-    return Ingot.in(folder).on(EngineRig.podman());
+  public static Ingot ingot(Path directory) {
+    return Ingot.in(directory).on(EngineRig.podman());
   }
 }

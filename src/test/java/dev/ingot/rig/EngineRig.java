@@ -2,7 +2,7 @@ package dev.ingot.rig;
 
 import dev.ingot.engine.EngineChoice;
 import dev.ingot.engine.EngineKind;
-import dev.ingot.system.Child;
+import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Command;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Processes;
@@ -36,7 +36,7 @@ public final class EngineRig {
   private static final Map<EngineKind, EngineRig> STARTED = new EnumMap<>(EngineKind.class);
 
   private final EngineKind kind;
-  private final Path folder;
+  private final Path directory;
   private final Invocation lifetime = Shell.invocation(Map.of());
   private final Map<String, String> environment = new HashMap<>();
 
@@ -46,9 +46,9 @@ public final class EngineRig {
   private EngineRig(EngineKind kind) throws IOException {
     this.kind = kind;
     // Not under TMPDIR: both engines put sockets here, whose paths must be short.
-    this.folder = Files.createTempDirectory(Path.of("/tmp"), "rig-");
+    this.directory = Files.createTempDirectory(Path.of("/tmp"), "rig-");
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
-    environment.put("INGOT_ENGINE", Text.word(kind));
+    environment.put("INGOT_ENGINE", Text.enumName(kind));
     if (kind == EngineKind.PODMAN) {
       makePodmanStore();
     } else {
@@ -92,7 +92,8 @@ public final class EngineRig {
 
   /** The standard output of {@code podman …} or {@code docker …}, which must succeed. */
   public String cli(String... arguments) {
-    return attempt(arguments).orFail("run " + Text.word(kind) + " " + String.join(" ", arguments));
+    return attempt(arguments)
+        .orFail("run " + Text.enumName(kind) + " " + String.join(" ", arguments));
   }
 
   /** The same, where it may fail. */
@@ -102,7 +103,7 @@ public final class EngineRig {
 
   /** The same, not yet started. */
   public Command command(String... arguments) {
-    return Command.of(Text.word(kind))
+    return Command.of(Text.enumName(kind))
         .with(arguments)
         .withVariables(environment)
         .withVariables(clientSettings);
@@ -114,12 +115,14 @@ public final class EngineRig {
         "run", "--rm", "--pull=never", "--network=none", "--entrypoint=sh", image, "-ec", script);
   }
 
-  /** The name of {@link Bases#debian} in this engine, put there without any of Ingot's code. */
+  /**
+   * The name of {@link BaseResolver#debian} in this engine, put there without any of Ingot's code.
+   */
   public synchronized String debian() {
     String name = "localhost/rig/debian:12";
     if (!attempt("image", "inspect", name).succeeded()) {
       Tools.require("skopeo");
-      Path archive = folder.resolve("debian.tar");
+      Path archive = directory.resolve("debian.tar");
       Shell.output("skopeo", "copy", Bases.debian(), "docker-archive:" + archive + ":" + name);
       cli("load", "--input=" + archive);
       SafeFiles.deleteTree(archive);
@@ -129,7 +132,7 @@ public final class EngineRig {
 
   /** The process id of Docker's daemon. Podman has none. */
   public Optional<String> daemon() {
-    return Optional.of(folder.resolve("docker.pid"))
+    return Optional.of(directory.resolve("docker.pid"))
         .filter(Files::exists)
         .map(file -> Shell.output("cat", file.toString()).strip());
   }
@@ -164,31 +167,34 @@ public final class EngineRig {
         rootless_storage_path = "%1$s/root"
         runroot = "%1$s/run"
         """;
-    environment.put("CONTAINERS_STORAGE_CONF", write("storage.conf", storage.formatted(folder)));
+    environment.put("CONTAINERS_STORAGE_CONF", write("storage.conf", storage.formatted(directory)));
     clientSettings.put("CONTAINERS_CONF", write("containers.conf", NESTED_PODMAN));
   }
 
   private void startDocker() throws IOException {
-    String host = "unix://" + folder.resolve("docker.sock");
+    String host = "unix://" + directory.resolve("docker.sock");
     environment.put("DOCKER_HOST", host);
-    String settings = "{\"deprecated-key-path\": \"%s/key.json\"}".formatted(folder);
+    String settings = "{\"deprecated-key-path\": \"%s/key.json\"}".formatted(directory);
     boolean writesKey = Shell.output("dockerd", "--version").contains("version 20.");
     Command dockerd =
         // With mounts of its own, so that a test can show it devices.
         Command.of("unshare", "--mount", "dockerd", "--host=" + host, "--log-level=error")
             .with("--config-file=" + write("daemon.json", writesKey ? settings : "{}"))
-            .with("--data-root=" + folder.resolve("data"), "--exec-root=" + folder.resolve("exec"))
-            .with("--pidfile=" + folder.resolve("docker.pid"))
-            .with("--containerd-namespace=" + folder.getFileName())
+            .with(
+                "--data-root=" + directory.resolve("data"),
+                "--exec-root=" + directory.resolve("exec"))
+            .with("--pidfile=" + directory.resolve("docker.pid"))
+            .with("--containerd-namespace=" + directory.getFileName())
             .with("--bridge=none", "--iptables=false", "--ip6tables=false")
             .with("--ip-forward=false", "--ip-masq=false");
-    Child daemon = lifetime.processes().start(dockerd);
+    ChildProcess daemon = lifetime.processes().start(dockerd);
     Await.until(
         "dockerd to start",
         Duration.ofMinutes(2),
         () ->
             !daemon.isAlive()
-                || (Files.exists(folder.resolve("docker.sock")) && attempt("version").succeeded()));
+                || (Files.exists(directory.resolve("docker.sock"))
+                    && attempt("version").succeeded()));
     if (!daemon.isAlive()) {
       throw new IOException("dockerd ended: " + daemon.stderr());
     }
@@ -199,17 +205,17 @@ public final class EngineRig {
     lifetime.close();
     Shell.output("cut", "-d", " ", "-f2", "/proc/self/mounts")
         .lines()
-        .filter(mount -> mount.startsWith(folder + "/"))
+        .filter(mount -> mount.startsWith(directory + "/"))
         .sorted(Comparator.reverseOrder())
         .forEach(mount -> Shell.run(Command.of("umount", "--lazy", mount)));
     if (!isRoot()) { // A rootless store holds files of other users' ids.
-      attempt("unshare", "rm", "-rf", folder.resolve("root").toString());
+      attempt("unshare", "rm", "-rf", directory.resolve("root").toString());
     }
-    Shell.run(Command.of("rm", "-rf", "--one-file-system", folder.toString()));
+    Shell.run(Command.of("rm", "-rf", "--one-file-system", directory.toString()));
   }
 
   private String write(String name, String text) throws IOException {
-    return Files.writeString(folder.resolve(name), text).toString();
+    return Files.writeString(directory.resolve(name), text).toString();
   }
 
   private static boolean isRoot() {

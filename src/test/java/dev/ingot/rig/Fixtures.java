@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Writes the files that a test needs, with their folders. */
+/** Writes the files that a test needs, with their directories. */
 public final class Fixtures {
   private Fixtures() {}
 

@@ -15,36 +15,36 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Ingot as users run it: {@code Ingot.in(folder).on(engine).run("build", "a.yaml").expect(0)}.
- * Instances made from the same folder share their state, as one user's runs do.
+ * Ingot as users run it: {@code Ingot.in(directory).on(engine).run("build", "a.yaml").expect(0)}.
+ * Instances made from the same directory share their state, as one user's runs do.
  */
 public final class Ingot {
   public static final Path LAUNCHER = Path.of("scripts/ingot").toAbsolutePath();
 
-  private final Path workingFolder;
+  private final Path workingDirectory;
   private final Path own;
   private final Map<String, String> variables;
   private final List<String> prefix;
   private final Path launcher;
 
   private Ingot(
-      Path workingFolder,
+      Path workingDirectory,
       Path own,
       Map<String, String> variables,
       List<String> prefix,
       Path launcher) {
     this.launcher = launcher;
     this.prefix = prefix;
-    this.workingFolder = workingFolder;
+    this.workingDirectory = workingDirectory;
     this.own = own;
     this.variables = Map.copyOf(variables);
   }
 
-  /** Works in a test's temporary folder, with its state in a hidden one there, and no engine. */
-  public static Ingot in(Path folder) {
-    Path own = folder.toAbsolutePath().resolve(".ingot-rig");
+  /** Works in a test's temporary directory, with its state in a hidden one there, and no engine. */
+  public static Ingot in(Path directory) {
+    Path own = directory.toAbsolutePath().resolve(".ingot-rig");
     return new Ingot(
-        folder,
+        directory,
         own,
         Map.of(
             "INGOT_HOME", own.resolve("home").toString(),
@@ -65,22 +65,22 @@ public final class Ingot {
   public Ingot with(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(variables);
     all.putAll(more);
-    return new Ingot(workingFolder, own, all, prefix, launcher);
+    return new Ingot(workingDirectory, own, all, prefix, launcher);
   }
 
-  /** The same user, in another working folder. */
-  public Ingot from(Path folder) {
-    return new Ingot(folder, own, variables, prefix, launcher);
+  /** The same user, in another working directory. */
+  public Ingot from(Path directory) {
+    return new Ingot(directory, own, variables, prefix, launcher);
   }
 
   /** The same, started through another command, such as one that enters a namespace. */
   public Ingot through(List<String> command) {
-    return new Ingot(workingFolder, own, variables, command, launcher);
+    return new Ingot(workingDirectory, own, variables, command, launcher);
   }
 
   /** The same, from a release instead of this checkout. */
   public Ingot installedAt(Path program) {
-    return new Ingot(workingFolder, own, variables, prefix, program);
+    return new Ingot(workingDirectory, own, variables, prefix, program);
   }
 
   public Path home() {
@@ -88,7 +88,7 @@ public final class Ingot {
   }
 
   /** Empty after every run, or Ingot has left something behind. */
-  public Path temporaryFolder() {
+  public Path temporaryDirectory() {
     return Path.of(variables.get("TMPDIR"));
   }
 
@@ -105,12 +105,12 @@ public final class Ingot {
     command.addAll(List.of(arguments));
     try {
       Files.createDirectories(own);
-      Files.createDirectories(temporaryFolder());
+      Files.createDirectories(temporaryDirectory());
       Path stdout = Files.createTempFile(own, "stdout", "");
       Path stderr = Files.createTempFile(own, "stderr", "");
       ProcessBuilder builder =
           new ProcessBuilder(command)
-              .directory(workingFolder.toFile())
+              .directory(workingDirectory.toFile())
               .redirectInput(new File("/dev/null"))
               .redirectOutput(stdout.toFile())
               .redirectError(stderr.toFile());

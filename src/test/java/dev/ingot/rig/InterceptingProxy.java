@@ -2,7 +2,7 @@ package dev.ingot.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ingot.system.Child;
+import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Command;
 import dev.ingot.system.Invocation;
 import java.io.IOException;
@@ -21,7 +21,7 @@ public final class InterceptingProxy implements AutoCloseable {
   public static final String PASSWORD = "Pr0xyPassw0rd";
 
   private final Invocation lifetime = Shell.invocation(Map.of());
-  private final Path folder = lifetime.scratchFolder().value();
+  private final Path directory = lifetime.scratchDirectory().value();
   private final int port;
 
   /** It reaches only the servers that {@code servers} vouches for. */
@@ -32,9 +32,9 @@ public final class InterceptingProxy implements AutoCloseable {
     }
     Command mitmdump =
         Command.of("mitmdump", "--quiet", "--listen-host=127.0.0.1", "--listen-port=" + port)
-            .with("--proxyauth=runner:" + PASSWORD, "--set=confdir=" + folder)
+            .with("--proxyauth=runner:" + PASSWORD, "--set=confdir=" + directory)
             .with("--set=ssl_verify_upstream_trusted_ca=" + servers.rootFile());
-    Child proxy = lifetime.processes().start(mitmdump);
+    ChildProcess proxy = lifetime.processes().start(mitmdump);
     Await.until("mitmdump to start", Duration.ofMinutes(2), () -> !proxy.isAlive() || answers());
     assertThat(proxy.isAlive()).as(proxy.stderr()).isTrue();
   }
@@ -45,7 +45,7 @@ public final class InterceptingProxy implements AutoCloseable {
   }
 
   public Path rootFile() {
-    return folder.resolve("mitmproxy-ca-cert.pem");
+    return directory.resolve("mitmproxy-ca-cert.pem");
   }
 
   @Override

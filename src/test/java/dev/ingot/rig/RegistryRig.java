@@ -2,7 +2,7 @@ package dev.ingot.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ingot.system.Child;
+import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Command;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Invocation;
@@ -28,7 +28,7 @@ public final class RegistryRig implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofSeconds(60);
 
   private final Invocation invocation;
-  private final Path folder;
+  private final Path directory;
   private final TestCa ca;
   private final String address;
 
@@ -38,8 +38,8 @@ public final class RegistryRig implements AutoCloseable {
     Environment environment = new Environment(Map.of("PATH", System.getenv("PATH")));
     invocation = Invocation.start(environment, new RecordingProgress());
     try {
-      folder = invocation.scratchFolder().value();
-      ca = secured ? new TestCa(folder.resolve("ca")) : null;
+      directory = invocation.scratchDirectory().value();
+      ca = secured ? new TestCa(directory.resolve("ca")) : null;
       Path config = write("registry.yml", settings() + (secured ? securitySettings() : ""));
       address =
           awaitAddress(
@@ -80,14 +80,14 @@ public final class RegistryRig implements AutoCloseable {
     return ca.rootFile();
   }
 
-  /** For {@code DOCKER_CONFIG}: a folder that holds {@link #authFile}. */
-  public Path dockerConfigFolder() {
-    return folder.resolve("docker");
+  /** For {@code DOCKER_CONFIG}: a directory that holds {@link #authFile}. */
+  public Path dockerConfigDirectory() {
+    return directory.resolve("docker");
   }
 
   /** A {@code config.json} with the password. It also serves as {@code REGISTRY_AUTH_FILE}. */
   public Path authFile() {
-    return dockerConfigFolder().resolve("config.json");
+    return dockerConfigDirectory().resolve("config.json");
   }
 
   @Override
@@ -104,7 +104,7 @@ public final class RegistryRig implements AutoCloseable {
       addr: 127.0.0.1:0
       secret: rig
     """
-        .formatted(folder.resolve("storage"));
+        .formatted(directory.resolve("storage"));
   }
 
   private String securitySettings() {
@@ -118,12 +118,12 @@ public final class RegistryRig implements AutoCloseable {
   }
 
   private Path write(String name, String text) {
-    Path file = folder.resolve(name);
+    Path file = directory.resolve(name);
     SafeFiles.write(invocation.cleanup(), file, out -> out.write(text.getBytes(UTF_8)));
     return file;
   }
 
-  private static String awaitAddress(Child registry) {
+  private static String awaitAddress(ChildProcess registry) {
     long start = System.nanoTime();
     while (registry.isAlive() && System.nanoTime() - start < START_LIMIT.toNanos()) {
       Matcher listening = LISTENING.matcher(registry.stderr());

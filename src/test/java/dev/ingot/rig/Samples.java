@@ -13,15 +13,15 @@ import java.nio.file.Path;
  * Where they do not, a test that reads them is skipped, even under CI=true.
  */
 public final class Samples {
-  private static final Path FOLDER = Path.of("../shared/samples");
+  private static final Path DIRECTORY = Path.of("../shared/samples");
 
   private Samples() {}
 
   /** Such as {@code text("rocm/rocminfo-no-driver.txt")}. */
   public static String text(String name) {
-    assumeTrue(Files.isDirectory(FOLDER), "there is no " + FOLDER);
+    assumeTrue(Files.isDirectory(DIRECTORY), "there is no " + DIRECTORY);
     try {
-      return new String(Files.readAllBytes(FOLDER.resolve(name)), UTF_8);
+      return new String(Files.readAllBytes(DIRECTORY.resolve(name)), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -43,8 +43,8 @@ public final class StandInGaudi {
   }
 
   /** A machine with this many Gaudi 2 cards, all driven. */
-  public static StandInMachine machine(Path folder, int cards) {
-    StandInMachine machine = new StandInMachine(folder);
+  public static StandInMachine machine(Path directory, int cards) {
+    StandInMachine machine = new StandInMachine(directory);
     for (int i = 0; i < cards; i++) {
       machine
           .pci("0000:1%d:00.0".formatted(i), "1da3", "1020", "120000", "habanalabs")

@@ -13,22 +13,22 @@ public final class StandInMachine {
 
   private final Path root;
 
-  public StandInMachine(Path folder) {
+  public StandInMachine(Path directory) {
     Tools.require("unshare", "nsenter", "mknod");
     Tools.requireThat(System.getProperty("user.name").equals("root"), "root, to make device nodes");
-    root = folder.resolve("machine");
+    root = directory.resolve("machine");
     Shell.output("mkdir", "-p", root + "/dev", root + "/sys/class", root + "/sys/bus/pci/devices");
   }
 
   /** Adds a PCI function. Ids are hexadecimal without 0x, and an empty driver is none. */
   public StandInMachine pci(
       String address, String vendor, String device, String pciClass, String driver) {
-    String folder = "/sys/bus/pci/devices/" + address;
-    file(folder + "/vendor", "0x" + vendor + "\n");
-    file(folder + "/device", "0x" + device + "\n");
-    file(folder + "/class", "0x" + pciClass + "\n");
+    String directory = "/sys/bus/pci/devices/" + address;
+    file(directory + "/vendor", "0x" + vendor + "\n");
+    file(directory + "/device", "0x" + device + "\n");
+    file(directory + "/class", "0x" + pciClass + "\n");
     if (!driver.isEmpty()) {
-      Shell.output("ln", "-sfn", "../../drivers/" + driver, root + folder + "/driver");
+      Shell.output("ln", "-sfn", "../../drivers/" + driver, root + directory + "/driver");
     }
     return this;
   }

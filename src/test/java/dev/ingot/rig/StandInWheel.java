@@ -28,7 +28,7 @@ public final class StandInWheel {
     return file("__init__.py", python.getBytes(UTF_8));
   }
 
-  /** A file in the package's folder. */
+  /** A file in the package's directory. */
   public StandInWheel file(String path, byte[] content) {
     files.put(name + "/" + path, content);
     return this;
@@ -39,7 +39,7 @@ public final class StandInWheel {
     return this;
   }
 
-  /** Adds it to a folder that a {@link WebServer} serves as an index. */
+  /** Adds it to a directory that a {@link WebServer} serves as an index. */
   public void addTo(Path index) throws IOException {
     String info = "%s-%s.dist-info/".formatted(name, version);
     String metadata =

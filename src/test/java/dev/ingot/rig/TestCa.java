@@ -16,20 +16,20 @@ import java.util.stream.Collectors;
 
 /** A throw-away root and its server certificates, fit for strict verifiers. All files are PEM. */
 public final class TestCa {
-  private final Path folder;
+  private final Path directory;
   private final Pair root;
 
   /** A certificate and its unencrypted PKCS#8 key. */
   public record Pair(Path certificate, Path key) {}
 
-  /** Keeps its files in {@code folder}, which the test removes. */
-  public TestCa(Path folder) {
-    this(folder, "Ingot Test Root");
+  /** Keeps its files in {@code directory}, which the test removes. */
+  public TestCa(Path directory) {
+    this(directory, "Ingot Test Root");
   }
 
-  public TestCa(Path folder, String commonName) {
+  public TestCa(Path directory, String commonName) {
     Tools.require("openssl");
-    this.folder = folder;
+    this.directory = directory;
     this.root =
         issue(
             commonName,
@@ -80,7 +80,7 @@ public final class TestCa {
   private Pair issue(String commonName, String... options) {
     try (Invocation run =
         Invocation.start(new Environment(System.getenv()), new RecordingProgress())) {
-      Path own = Files.createTempDirectory(Files.createDirectories(folder), "certificate");
+      Path own = Files.createTempDirectory(Files.createDirectories(directory), "certificate");
       Pair pair = new Pair(own.resolve("certificate.crt"), own.resolve("key.pem"));
       Command request =
           Command.of("openssl", "req", "-x509", "-days", "365", "-nodes")
@@ -91,7 +91,7 @@ public final class TestCa {
       run.processes().run(request).orFail("make a certificate");
       return pair;
     } catch (IOException e) {
-      throw Failure.io("write to " + folder, e);
+      throw Failure.io("write to " + directory, e);
     }
   }
 }

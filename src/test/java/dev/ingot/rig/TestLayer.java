@@ -2,8 +2,8 @@ package dev.ingot.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ingot.oci.Listing;
-import dev.ingot.oci.Survey;
+import dev.ingot.oci.layer.FileIndex;
+import dev.ingot.oci.layer.LayerListing;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,7 +33,7 @@ public final class TestLayer {
     return add(new TarArchiveEntry(name, TarConstants.LF_NORMAL, true), 0644, content);
   }
 
-  public TestLayer folder(String name, int mode, int owner) {
+  public TestLayer directory(String name, int mode, int owner) {
     TarArchiveEntry entry = new TarArchiveEntry(name + "/", TarConstants.LF_DIR, true);
     entry.setIds(owner, owner);
     return add(entry, mode, new byte[0]);
@@ -56,12 +56,12 @@ public final class TestLayer {
     }
   }
 
-  public static Survey survey(TestLayer... layers) throws IOException {
-    List<Listing> listings = new ArrayList<>();
+  public static FileIndex fileIndex(TestLayer... layers) throws IOException {
+    List<LayerListing> listings = new ArrayList<>();
     for (TestLayer layer : layers) {
-      listings.add(Listing.read(new ByteArrayInputStream(layer.bytes())));
+      listings.add(LayerListing.read(new ByteArrayInputStream(layer.bytes())));
     }
-    return Survey.of(listings);
+    return FileIndex.of(listings);
   }
 
   private TestLayer link(String name, byte type, String target) {

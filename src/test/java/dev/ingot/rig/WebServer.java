@@ -21,27 +21,30 @@ import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/** Serves a folder on loopback. A folder's page links to what is in it, as a Python index does. */
+/**
+ * Serves a directory on loopback. A directory's page links to what is in it, as a Python index
+ * does.
+ */
 public final class WebServer implements AutoCloseable {
   private static final InetSocketAddress ANY_PORT =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
-  private final Path folder;
+  private final Path directory;
   private final HttpServer server;
   private final List<String> served = new CopyOnWriteArrayList<>();
 
-  private WebServer(Path folder, HttpServer server) {
-    this.folder = folder;
+  private WebServer(Path directory, HttpServer server) {
+    this.directory = directory;
     this.server = server;
     server.createContext("/", this::answer);
     server.start();
   }
 
-  public static WebServer plain(Path folder) throws IOException {
-    return new WebServer(folder, HttpServer.create(ANY_PORT, 0));
+  public static WebServer plain(Path directory) throws IOException {
+    return new WebServer(directory, HttpServer.create(ANY_PORT, 0));
   }
 
-  public static WebServer secure(Path folder, TestCa.Pair pair)
+  public static WebServer secure(Path directory, TestCa.Pair pair)
       throws IOException, GeneralSecurityException {
     Path store = pair.key().resolveSibling("server.p12");
     Shell.run(
@@ -56,7 +59,7 @@ public final class WebServer implements AutoCloseable {
     identity.init(keys.getKeyManagers(), null, null);
     HttpsServer server = HttpsServer.create(ANY_PORT, 0);
     server.setHttpsConfigurator(new HttpsConfigurator(identity));
-    return new WebServer(folder, server);
+    return new WebServer(directory, server);
   }
 
   /** With no slash at its end. */
@@ -78,8 +81,8 @@ public final class WebServer implements AutoCloseable {
 
   private void answer(HttpExchange exchange) throws IOException {
     try (exchange) {
-      Path file = Path.of(folder.toString(), exchange.getRequestURI().getPath()).normalize();
-      if (!file.startsWith(folder) || !Files.exists(file)) {
+      Path file = Path.of(directory.toString(), exchange.getRequestURI().getPath()).normalize();
+      if (!file.startsWith(directory) || !Files.exists(file)) {
         exchange.sendResponseHeaders(404, -1);
       } else if (Files.isDirectory(file)) {
         String links =

@@ -31,7 +31,7 @@ class CleanupTest {
     cleanup.defer(() -> events.add("older"));
     cleanup.defer(
         () -> {
-          throw Failure.surroundings("busy");
+          throw Failure.environment("busy");
         });
 
     cleanup.close();

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class EnvironmentTest {
   @Test
-  void keepsStateUnderIngotHomeElseXdgElseTheHomeFolder() {
+  void keepsStateUnderIngotHomeElseXdgElseTheHomeDirectory() {
     assertThat(state("/i", "/x")).isEqualTo("/i/state");
     assertThat(state("", "/x")).isEqualTo("/x/ingot");
     assertThat(state("", "")).isEqualTo("/h/.local/state/ingot");
@@ -20,7 +20,7 @@ class EnvironmentTest {
 
   private static String state(String ingotHome, String xdg) {
     return new Environment(Map.of("HOME", "/h", "INGOT_HOME", ingotHome, "XDG_STATE_HOME", xdg))
-        .stateFolder()
+        .stateDirectory()
         .toString();
   }
 }

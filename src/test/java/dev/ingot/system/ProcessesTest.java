@@ -75,7 +75,7 @@ class ProcessesTest {
 
   @Test
   void endsAGrandchildThatIgnoresSigtermWhenTheRunEnds() throws IOException {
-    Child child =
+    ChildProcess child =
         processes.start(sh("sh -c 'trap \"\" TERM; echo $$; exec sleep 600 >&-' & exec >&-; wait"));
     String pid = new String(child.stdout().readAllBytes(), UTF_8);
     ProcessHandle grandchild = ProcessHandle.of(Long.parseLong(pid.strip())).orElseThrow();

@@ -13,12 +13,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SafeFilesTest {
-  @TempDir Path folder;
+  @TempDir Path directory;
   private final Cleanup cleanup = new Cleanup(warning -> {});
 
   @Test
-  void makesTheFolderAndReplacesTheFile() {
-    Path file = folder.resolve("a b/é/file");
+  void makesTheDirectoryAndReplacesTheFile() {
+    Path file = directory.resolve("a b/é/file");
 
     SafeFiles.write(cleanup, file, out -> out.write('1'));
     SafeFiles.write(cleanup, file, out -> out.write('2'));
@@ -29,7 +29,7 @@ class SafeFilesTest {
 
   @Test
   void keepsTheOldContentWhenWritingFails() throws IOException {
-    Path file = Files.writeString(folder.resolve("file"), "old");
+    Path file = Files.writeString(directory.resolve("file"), "old");
     SafeFiles.Content failing =
         out -> {
           out.write(new byte[100_000]);
@@ -40,25 +40,25 @@ class SafeFilesTest {
         .hasMessage("cannot write " + file + ": No space left on device");
 
     assertThat(file).hasContent("old");
-    assertThat(folder.toFile().list()).containsExactly("file");
+    assertThat(directory.toFile().list()).containsExactly("file");
   }
 
   @Test
   void keepsTheOldContentWhenASignalArrivesMidway() throws IOException {
-    Path file = Files.writeString(folder.resolve("file"), "old");
+    Path file = Files.writeString(directory.resolve("file"), "old");
 
     assertThatThrownBy(() -> SafeFiles.write(cleanup, file, out -> cleanup.close()))
         .hasMessage("interrupted");
 
     assertThat(file).hasContent("old");
-    assertThat(folder.toFile().list()).containsExactly("file");
+    assertThat(directory.toFile().list()).containsExactly("file");
   }
 
   @Test
   void deletesALinkAndNotWhatItPointsTo() throws IOException {
-    Path precious = Files.writeString(folder.resolve("precious"), "keep");
-    Path tree = Files.createDirectory(folder.resolve("tree"));
-    Files.createSymbolicLink(tree.resolve("link"), folder);
+    Path precious = Files.writeString(directory.resolve("precious"), "keep");
+    Path tree = Files.createDirectory(directory.resolve("tree"));
+    Files.createSymbolicLink(tree.resolve("link"), directory);
 
     SafeFiles.deleteTree(tree);
 
@@ -69,7 +69,7 @@ class SafeFilesTest {
   @Test
   void letsOneThreadAtATimeHoldALock() {
     AtomicInteger inside = new AtomicInteger();
-    Path lock = folder.resolve("lock");
+    Path lock = directory.resolve("lock");
 
     IntStream holders =
         IntStream.range(0, 500)

@@ -29,14 +29,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The forms in which people bring certificates, made by OpenSSL or by an editor. */
 class CertificateFileTest {
-  @TempDir static Path folder;
+  @TempDir static Path directory;
   private static TestCa one;
   private static TestCa two;
 
   @BeforeAll
   static void issue() {
-    one = new TestCa(folder, "One");
-    two = new TestCa(folder, "Two");
+    one = new TestCa(directory, "One");
+    two = new TestCa(directory, "Two");
   }
 
   static Stream<Arguments> wholeForms() throws IOException {
@@ -142,10 +142,12 @@ class CertificateFileTest {
 
   @Test
   void warnsOfWhatWillNotWork() throws IOException {
-    Root root = new Root(one.root());
+    CaCertificate root = new CaCertificate(one.root());
     Instant end = one.root().getNotAfter().toInstant();
-    Root server = new Root(CertificateFile.read(one.server("host").certificate(), "").get(0));
-    Root plain = new Root(read(openssl("req -x509 -days 365 -key $KEY -subj /CN=Plain")).get(0));
+    CaCertificate server =
+        new CaCertificate(CertificateFile.read(one.server("host").certificate(), "").get(0));
+    CaCertificate plain =
+        new CaCertificate(read(openssl("req -x509 -days 365 -key $KEY -subj /CN=Plain")).get(0));
 
     assertThat(root.concerns(end.minus(Duration.ofDays(31)))).isEmpty();
     assertThat(root.concerns(end.minus(Duration.ofDays(29))))
@@ -173,11 +175,12 @@ class CertificateFileTest {
     byte[] pem =
         openssl(
             "req -x509 -utf8 -key $KEY -subj '%s' | openssl x509 -subject_hash".formatted(subject));
-    assertThat(new String(pem, UTF_8)).startsWith(new Root(read(pem).get(0)).subjectHash() + "\n");
+    assertThat(new String(pem, UTF_8))
+        .startsWith(new CaCertificate(read(pem).get(0)).subjectHash() + "\n");
   }
 
   private static List<X509Certificate> read(byte[] content) throws IOException {
-    return CertificateFile.read(Files.write(folder.resolve("root.any"), content), "root.any");
+    return CertificateFile.read(Files.write(directory.resolve("root.any"), content), "root.any");
   }
 
   private static Arguments form(String name, Object content, Object expected) {
@@ -186,7 +189,7 @@ class CertificateFileTest {
   }
 
   private static byte[] openssl(String arguments) throws IOException {
-    Path output = folder.resolve("output");
+    Path output = directory.resolve("output");
     String script = "ONE=$1 TWO=$2 KEY=$3; { openssl %s; } >\"$0\"".formatted(arguments);
     Shell.output(
         "sh",

@@ -3,17 +3,17 @@ package dev.ingot.check.boot;
 import static java.util.stream.Collectors.joining;
 
 import dev.ingot.check.Check;
+import dev.ingot.check.CheckContext;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
-import dev.ingot.check.Situation;
 import dev.ingot.check.Stage;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.TextShape;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,18 +32,19 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
   private static final Key<List<String>> ALLOW_IN_VAR =
       Key.optional(
           "allowInVar",
-          ListShape.of(TextShape.matching("/var/.+", "a file or folder under /var")).distinct(),
-          "Files and folders under /var that are meant to be installed once and never upgraded.");
+          ListSchema.of(ScalarSchema.matching("/var/.+", "a file or directory under /var"))
+              .distinct(),
+          "Files and directories under /var that are meant to be installed once and never upgraded.");
 
   public static final CheckType TYPE =
       new CheckType(
           "bootc",
           Stage.IMAGE,
-          RecordShape.of(
+          RecordSchema.of(
               List.of(UNITS, ALLOW_IN_VAR),
               values -> new BootcCheck(values.list(UNITS), values.list(ALLOW_IN_VAR), false)));
 
-  private static final List<String> FOLDERS =
+  private static final List<String> DIRECTORIES =
       List.of("/boot", "/dev", "/proc", "/run", "/sys", "/sysroot", "/tmp", "/var");
   private static final String OSTREE_LINK = "-> sysroot/ostree";
   private static final String ONE_KERNEL =
@@ -53,22 +54,22 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
   private static final String LAYOUT = "Start from a bootc base, and leave its layout as it is.";
 
   @Override
-  public Check in(Situation situation) {
-    Map<String, String> labels = situation.labels();
+  public Check in(CheckContext context) {
+    Map<String, String> labels = context.labels();
     return new BootcCheck(
         units, allowedInVar, labels.containsKey(LABEL) || labels.containsKey("ostree.bootable"));
   }
 
   @Override
   public Probe probe() {
-    return Probe.inImage(BootChecks.withKernels("bootc.sh", units)).with(Probe.Trait.BEFORE_BOOT);
+    return Probe.inImage(BootChecks.withKernels("bootc.sh", units)).with(Probe.Option.BEFORE_BOOT);
   }
 
   @Override
   public Finding judge(Evidence evidence) {
     Output seen = evidence.image();
     if (seen.column("end").isEmpty() || !seen.column("unreadable").isEmpty()) {
-      return Finding.error("cannot look through the image: %s", seen.complaint());
+      return Finding.error("cannot look through the image: %s", seen.errorLine());
     }
     Faults faults = new Faults();
     if (!labelled) {
@@ -189,10 +190,11 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
   private static void layout(Output seen, Faults faults) {
     Map<String, String> paths = new HashMap<>();
     seen.rows("path", 2).forEach(row -> paths.put(row.get(0), row.get(1)));
-    for (String folder : FOLDERS) {
-      if (!"folder".equals(paths.get(folder))) {
+    for (String directory : DIRECTORIES) {
+      if (!"directory".equals(paths.get(directory))) {
         faults.add(
-            folder + (paths.containsKey(folder) ? " is not a real folder" : " is missing"), LAYOUT);
+            directory + (paths.containsKey(directory) ? " is not a real directory" : " is missing"),
+            LAYOUT);
       }
     }
     if (!OSTREE_LINK.equals(paths.get("/ostree"))) {

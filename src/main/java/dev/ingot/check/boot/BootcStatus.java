@@ -37,7 +37,7 @@ public final class BootcStatus {
     if (answer.exitCode() != 0) {
       boolean refused = answer.text().matches("(?is).*(\\broot\\b|privilege|permission denied).*");
       return error(
-          "bootc status failed: " + answer.complaint(),
+          "bootc status failed: " + answer.errorLine(),
           (refused ? "Give --sudo, or run as root. " : "") + switchTo);
     }
     JsonNode status;
@@ -45,7 +45,7 @@ public final class BootcStatus {
       status = Json.MAPPER.readTree(answer.stdout()).path("status");
     } catch (JsonProcessingException e) {
       return error(
-          "bootc status printed no JSON: " + Text.shorten(answer.complaint(), 200), switchTo);
+          "bootc status printed no JSON: " + Text.shorten(answer.errorLine(), 200), switchTo);
     }
     JsonNode booted = status.path("booted");
     if (!booted.isObject()) {

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
  */
 public record KargsFile(
     List<String> arguments, Optional<List<String>> architectures, Optional<String> fault) {
-  public static final String FOLDER = "/usr/lib/bootc/kargs.d";
+  public static final String DIRECTORY = "/usr/lib/bootc/kargs.d";
 
   private static final String KARGS = "kargs";
   private static final String MATCH = "match-architectures";
@@ -56,8 +56,8 @@ public record KargsFile(
   }
 
   static KargsFile read(String path, byte[] content) {
-    if (!path.matches(Pattern.quote(FOLDER) + "/[^/]+\\.toml")) {
-      return faulty(path, "is never read: bootc reads only " + FOLDER + "/*.toml");
+    if (!path.matches(Pattern.quote(DIRECTORY) + "/[^/]+\\.toml")) {
+      return faulty(path, "is never read: bootc reads only " + DIRECTORY + "/*.toml");
     }
     JsonNode table;
     try {

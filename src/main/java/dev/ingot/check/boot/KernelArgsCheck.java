@@ -7,8 +7,8 @@ import dev.ingot.check.Finding;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.document.Key;
-import dev.ingot.document.RecordShape;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -22,7 +22,7 @@ public record KernelArgsCheck(List<String> arguments) implements Check {
       new CheckType(
           "kernel-args",
           Stage.BOOT,
-          RecordShape.of(List.of(ARGS), values -> new KernelArgsCheck(values.require(ARGS))));
+          RecordSchema.of(List.of(ARGS), values -> new KernelArgsCheck(values.require(ARGS))));
 
   private static final Pattern ARGUMENT = Pattern.compile("(?:[^\\s\"]++|\"[^\"]*+\")++");
 
@@ -35,7 +35,7 @@ public record KernelArgsCheck(List<String> arguments) implements Check {
   public Finding judge(Evidence evidence) {
     Output seen = evidence.image();
     if (seen.exitCode() != 0 || seen.stdout().isBlank()) {
-      return Finding.error("cannot read /proc/cmdline: %s", seen.complaint());
+      return Finding.error("cannot read /proc/cmdline: %s", seen.errorLine());
     }
     // What follows "--" is for init. A boot loader may move an argument's quotes.
     List<String> given =

@@ -8,8 +8,8 @@ import dev.ingot.check.Finding;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.document.Key;
-import dev.ingot.document.RecordShape;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -28,7 +28,7 @@ public record LoadedCheck(List<String> names, List<String> blocked) implements C
       new CheckType(
           "loaded",
           Stage.BOOT,
-          RecordShape.<Check>of(
+          RecordSchema.<Check>of(
                   List.of(NAMES, BLOCKED),
                   values -> new LoadedCheck(values.list(NAMES), values.list(BLOCKED)))
               .needingAnyOf(NAMES, BLOCKED));
@@ -45,7 +45,7 @@ public record LoadedCheck(List<String> names, List<String> blocked) implements C
     Output seen = evidence.image();
     List<List<String>> rows = seen.rows("module", 3);
     if (seen.exitCode() != 0 || rows.size() != names.size() + blocked.size()) {
-      return Finding.error("cannot tell which modules are loaded: %s", seen.complaint());
+      return Finding.error("cannot tell which modules are loaded: %s", seen.errorLine());
     }
     Faults faults = new Faults();
     List<String> loaded = new ArrayList<>();

@@ -5,15 +5,15 @@ import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Output;
-import dev.ingot.check.PackageSpec;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.MapShape;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.TextShape;
+import dev.ingot.check.inventory.PackageSpec;
 import dev.ingot.system.Text;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.MapSchema;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -49,15 +49,15 @@ public record ModulesCheck(
   public static final Key<List<PackageSpec>> DKMS =
       Key.optional(
           "dkms",
-          PackageSpec.listOf(TextShape.parsed(PackageSpec::parse)),
+          PackageSpec.listOf(ScalarSchema.parsed(PackageSpec::parse)),
           "Packages whose modules Ingot built. Those of kernel.dkms by default.");
   private static final Key<Map<String, List<String>>> FIRMWARE =
       Key.optional(
           "firmware",
-          new MapShape<>(
+          new MapSchema<>(
               Names.MODULE,
-              ListShape.of(
-                      TextShape.matching(
+              ListSchema.of(
+                      ScalarSchema.matching(
                           "(?!.*\\.\\.)\\w[\\w.,+*?/-]*",
                           "a path from /usr/lib/firmware, which may hold * and ?"))
                   .distinct()),
@@ -66,14 +66,14 @@ public record ModulesCheck(
   private static final Key<String> SIGNER =
       Key.optional(
           "signer",
-          TextShape.TEXT,
+          ScalarSchema.TEXT,
           "For Secure Boot: who must have signed the out-of-tree modules, as modinfo prints it.");
 
   public static final CheckType TYPE =
       new CheckType(
           "modules",
           Stage.IMAGE,
-          RecordShape.<Check>of(
+          RecordSchema.<Check>of(
                   List.of(NAMES, OUT_OF_TREE, DKMS, FIRMWARE, SIGNER),
                   values ->
                       new ModulesCheck(
@@ -106,7 +106,7 @@ public record ModulesCheck(
       return Finding.fail("the image lacks %s", seen.column("lack").get(0));
     }
     if (seen.column("end").isEmpty()) {
-      return Finding.error("cannot look at the modules: %s", seen.complaint());
+      return Finding.error("cannot look at the modules: %s", seen.errorLine());
     }
     Faults faults = new Faults();
     Set<String> foreign = new LinkedHashSet<>(outOfTree);
@@ -214,7 +214,7 @@ public record ModulesCheck(
             .toList();
     if (!missing.isEmpty()) {
       faults.add(
-          "%s lacks its firmware: %s".formatted(module, Text.some(missing, 3)),
+          "%s lacks its firmware: %s".formatted(module, Text.firstFew(missing, 3)),
           "Install the firmware's package. If your cards need only some files, name those under \"firmware\" in this check.");
     }
   }

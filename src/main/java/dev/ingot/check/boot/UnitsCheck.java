@@ -3,15 +3,15 @@ package dev.ingot.check.boot;
 import static java.util.stream.Collectors.joining;
 
 import dev.ingot.check.Check;
+import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.CheckType;
-import dev.ingot.check.Definition;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.document.Key;
-import dev.ingot.document.RecordShape;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,11 +39,11 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
       new CheckType(
           "units",
           Stage.BOOT,
-          RecordShape.of(
+          RecordSchema.of(
               List.of(NAMES, IGNORE),
               values ->
                   new UnitsCheck(
-                      values.list(NAMES), values.list(IGNORE), Definition.timeout(values))));
+                      values.list(NAMES), values.list(IGNORE), CheckDefinition.timeout(values))));
 
   private static final String JOURNAL =
       "See why with journalctl -u UNIT. Give a unit that needs a card a Condition, or name it under \"ignore\".";
@@ -70,14 +70,14 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
 
   @Override
   public Probe probe() {
-    return Probe.inImage(script(limit, names)).with(Probe.Trait.KEEPS_ITS_OWN_TIME);
+    return Probe.inImage(script(limit, names)).with(Probe.Option.KEEPS_ITS_OWN_TIME);
   }
 
   @Override
   public Finding judge(Evidence evidence) {
     Output seen = evidence.image();
     if (seen.column("end").isEmpty()) {
-      return Finding.error("cannot ask systemd: %s", seen.complaint());
+      return Finding.error("cannot ask systemd: %s", seen.errorLine());
     }
     Faults faults = new Faults();
     unfinished(seen).ifPresent(why -> faults.add(why, JOURNAL));
@@ -99,7 +99,7 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
         continue;
       }
       if (!facts.contains("LoadState=loaded")) {
-        faults.add(unit + " is missing, masked or malformed", "Mend the unit's file.");
+        faults.add(unit + " is missing, masked or malformed", "Fix the unit's file.");
       } else if (facts.contains("ConditionResult=no")
           && !facts.contains("ConditionTimestampMonotonic=0")) {
         notes.add("; " + unit + " was skipped by its condition");

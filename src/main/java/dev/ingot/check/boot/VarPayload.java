@@ -36,7 +36,7 @@ record VarPayload(List<String> allowed) {
             .distinct()
             .collect(joining());
     faults.add(
-        "in /var, and so never upgraded: " + Text.some(payload, 3) + links,
+        "in /var, and so never upgraded: " + Text.firstFew(payload, 3) + links,
         "Put programs and data under /usr, or name what is only a first state under \"allowInVar\".");
   }
 

@@ -1,4 +1,4 @@
-/** The checks of a bootable image, and what bootc says of a machine. */
+/** Checks of bootable images and of the machines that boot them. */
 @NullMarked
 package dev.ingot.check.boot;
 

@@ -34,7 +34,7 @@ public record Inventory(
     List<String> arguments = new ArrayList<>(List.of(modules));
     patterns.forEach(pattern -> arguments.addAll(pattern.search()));
     return Probe.inImage(Probe.script(Inventory.class, "inventory.sh", arguments))
-        .with(Probe.Trait.AS_ROOT);
+        .with(Probe.Option.AS_ROOT);
   }
 
   /**
@@ -45,8 +45,8 @@ public record Inventory(
     if (output.exitCode() != 0
         || lines.isEmpty()
         || !lines.get(lines.size() - 1).equals("== end")) {
-      String reason = output.stderr().isBlank() ? "the list was cut off" : output.complaint();
-      throw Failure.surroundings("cannot list all that the image holds: " + reason);
+      String reason = output.stderr().isBlank() ? "the list was cut off" : output.errorLine();
+      throw Failure.environment("cannot list all that the image holds: " + reason);
     }
     Sections sections = new Sections(lines);
     List<Software> software =

@@ -1,25 +1,26 @@
 package dev.ingot.check.inventory;
 
 import dev.ingot.check.Glob;
-import dev.ingot.document.TextShape;
 import dev.ingot.system.Failure;
+import dev.ingot.yaml.ScalarSchema;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * An absolute path in which {@code *} stands for part of one name, and {@code **} for any folders.
+ * An absolute path in which {@code *} stands for part of one name, and {@code **} for any
+ * directories.
  */
 public record PathPattern(String text) {
 
-  public static final TextShape<PathPattern> SHAPE = TextShape.parsed(PathPattern::parse);
+  public static final ScalarSchema<PathPattern> SCHEMA = ScalarSchema.parsed(PathPattern::parse);
 
-  private static final String ANY_FOLDERS = "**";
+  private static final String ANY_DIRECTORIES = "**";
 
   private static PathPattern parse(String written) {
-    String text = TextShape.ABSOLUTE_PATH.parse(written).replaceFirst("/\\*\\*$", "/*");
+    String text = ScalarSchema.ABSOLUTE_PATH.parse(written).replaceFirst("/\\*\\*$", "/*");
     if (text.equals("/")
-        || names(text).stream().anyMatch(it -> it.contains("**") && !it.equals(ANY_FOLDERS))) {
+        || names(text).stream().anyMatch(it -> it.contains("**") && !it.equals(ANY_DIRECTORIES))) {
       throw Failure.input("expected a path below /, with any ** as a whole name, as in /**/*.pem");
     }
     return new PathPattern(text);
@@ -32,7 +33,7 @@ public record PathPattern(String text) {
     reached.set(0);
     for (String part : names(text)) {
       BitSet next = new BitSet();
-      if (part.equals(ANY_FOLDERS) && !reached.isEmpty()) {
+      if (part.equals(ANY_DIRECTORIES) && !reached.isEmpty()) {
         next.set(reached.nextSetBit(0), names.size() + 1);
       } else {
         reached.stream()
@@ -44,14 +45,14 @@ public record PathPattern(String text) {
     return reached.get(names.size());
   }
 
-  /** The folder, depth and name with which {@code find} sees every match. */
+  /** The directory, depth and name with which {@code find} sees every match. */
   List<String> search() {
     List<String> names = names(text);
     List<String> fixed =
         names.subList(0, names.size() - 1).stream().takeWhile(name -> !name.contains("*")).toList();
     return List.of(
         "/" + String.join("/", fixed),
-        names.contains(ANY_FOLDERS) ? "-" : String.valueOf(names.size() - fixed.size()),
+        names.contains(ANY_DIRECTORIES) ? "-" : String.valueOf(names.size() - fixed.size()),
         names.get(names.size() - 1).replaceAll("[\\\\?\\[]", "\\\\$0"));
   }
 

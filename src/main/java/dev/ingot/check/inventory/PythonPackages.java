@@ -1,6 +1,5 @@
 package dev.ingot.check.inventory;
 
-import dev.ingot.check.Requirement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +11,7 @@ import java.util.stream.Stream;
 /** Python's packages, in every interpreter and virtual environment, by their metadata files. */
 final class PythonPackages {
 
-  private static final Pattern FOLDER =
+  private static final Pattern DIRECTORY =
       Pattern.compile("(.*)/([^/-]+)-?([^/-]*)[^/]*\\.(?:dist-info|egg-info|egg)(?:/.*)?");
 
   private PythonPackages() {}
@@ -26,17 +25,17 @@ final class PythonPackages {
   }
 
   private static Software read(String file, List<String> headers) {
-    Matcher folder = FOLDER.matcher(file);
-    boolean named = folder.matches();
+    Matcher directory = DIRECTORY.matcher(file);
+    boolean named = directory.matches();
     String name = Sections.value(headers, "Name:");
     String version = Sections.value(headers, "Version:");
     return new Software(
         Software.Ecosystem.PIP,
-        Requirement.normalName(name.isEmpty() && named ? folder.group(2) : name),
-        version.isEmpty() && named ? folder.group(3) : version,
+        Requirement.normalName(name.isEmpty() && named ? directory.group(2) : name),
+        version.isEmpty() && named ? directory.group(3) : version,
         licenses(headers),
         Map.of(),
-        named ? folder.group(1) : file,
+        named ? directory.group(1) : file,
         Optional.empty());
   }
 

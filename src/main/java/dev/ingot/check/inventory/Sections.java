@@ -85,7 +85,7 @@ final class Sections {
   }
 
   private static Failure unknown(String section, String line) {
-    return Failure.surroundings(
+    return Failure.environment(
         "cannot read the image's %s list at \"%s\"".formatted(section, Text.shorten(line, 120)));
   }
 }

@@ -1,7 +1,6 @@
 package dev.ingot.check.inventory;
 
 import dev.ingot.check.Glob;
-import dev.ingot.check.Requirement;
 import dev.ingot.system.Text;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +15,7 @@ import java.util.regex.Pattern;
  *
  * @param licenses as the package declares them. All apply; empty if it declares none
  * @param details such as its architecture, under the names that a package URL gives them
- * @param location the folder or file that it lies in; empty for a system package
+ * @param location the directory or file that it lies in; empty for a system package
  * @param source where it came from, if it says so itself
  */
 public record Software(
@@ -70,6 +69,6 @@ public record Software(
   @Override
   public String toString() {
     String place = location.isEmpty() ? "" : " in " + location;
-    return "%s %s (%s%s)".formatted(name, version, Text.word(ecosystem), place);
+    return "%s %s (%s%s)".formatted(name, version, Text.enumName(ecosystem), place);
   }
 }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * A repository that is enabled in an image, or that one of its packages came from.
  *
  * @param names all that it goes by: its id, apt component or conda channel, and its addresses
- * @param place the file or folder that tells of it
+ * @param place the file or directory that tells of it
  * @param unsigned whether its packages are installed with no signature checked
  */
 public record Source(List<String> names, String place, boolean unsigned) {
@@ -24,7 +24,9 @@ public record Source(List<String> names, String place, boolean unsigned) {
             .toList();
   }
 
-  /** An address matches with or without its scheme and port, and so does each folder above it. */
+  /**
+   * An address matches with or without its scheme and port, and so does each directory above it.
+   */
   public boolean isNamed(String pattern) {
     String wanted = pattern.toLowerCase(Locale.ROOT).replaceFirst("/+$", "");
     return (unsigned && wanted.equals("unsigned"))

@@ -1,7 +1,4 @@
-/**
- * What an image holds: collected by one script, and read here for the policy, the SBOM and the
- * lock.
- */
+/** Lists the software in an image, for policies, SBOMs and lock files. */
 @NullMarked
 package dev.ingot.check.inventory;
 

@@ -1,18 +1,18 @@
 package dev.ingot.check.kernellog;
 
 import dev.ingot.check.Check;
+import dev.ingot.check.CheckContext;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Kind;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
-import dev.ingot.check.Situation;
 import dev.ingot.check.Stage;
-import dev.ingot.document.Key;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.TextShape;
 import dev.ingot.system.Text;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,14 +35,14 @@ public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Ancho
   private static final Key<Since> SINCE =
       Key.optional(
           "since",
-          TextShape.oneOf(Since.class),
+          ScalarSchema.oneOf(Since.class),
           "By default, run for a container image and boot otherwise.");
 
   public static final CheckType TYPE =
       new CheckType(
           "kernel-log",
           Stage.HARDWARE,
-          RecordShape.of(
+          RecordSchema.of(
               List.of(SINCE, OwnRules.IGNORE, OwnRules.FAIL, OwnRules.WARN),
               values -> new KernelLogCheck(values.get(SINCE), OwnRules.read(values), Map.of())));
 
@@ -52,8 +52,8 @@ public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Ancho
       "Use --sudo, set kernel.dmesg_restrict=0, or put the user in the group systemd-journal.";
 
   @Override
-  public Check in(Situation situation) {
-    Since usual = situation.kind().equals(Optional.of(Kind.CONTAINER)) ? Since.RUN : Since.BOOT;
+  public Check in(CheckContext context) {
+    Since usual = context.kind().equals(Optional.of(Kind.CONTAINER)) ? Since.RUN : Since.BOOT;
     return new KernelLogCheck(Optional.of(since.orElse(usual)), own, before);
   }
 
@@ -75,8 +75,8 @@ public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Ancho
     Anchor journal = before.getOrDefault(Log.JOURNAL, Anchor.NONE);
     return Probe.onMachine(
             ofTheRun() ? script("since", ring.lastWords(), journal.firstSecond()) : script("all"))
-        .with(Probe.Trait.LONG_OUTPUT)
-        .with(Probe.Trait.LAST);
+        .with(Probe.Option.LONG_OUTPUT)
+        .with(Probe.Option.LAST);
   }
 
   @Override
@@ -126,7 +126,7 @@ public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Ancho
           }
         });
     if (!whole) {
-      tally.add(new Sighting(Rule.LINES_LOST, 0, Rule.LINES_LOST.summary(), ""));
+      tally.add(new RuleMatch(Rule.LINES_LOST, 0, Rule.LINES_LOST.summary(), ""));
     }
     String scope = Text.count(extent.lines() - extent.old(), ofTheRun() ? "new line" : "line");
     String caveat = reachesBack.get() ? "" : ", which does not go back to the boot";

@@ -44,6 +44,6 @@ enum Log {
   }
 
   private String heading() {
-    return HEADING + Text.word(this);
+    return HEADING + Text.enumName(this);
   }
 }

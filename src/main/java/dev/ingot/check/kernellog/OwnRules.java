@@ -1,20 +1,21 @@
 package dev.ingot.check.kernellog;
 
-import dev.ingot.check.Expression;
+import dev.ingot.check.BoundedRegex;
 import dev.ingot.check.Status;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.Values;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.Optional;
 
 /** A profile's rules. They come before the shipped ones, and so can silence or regrade a line. */
-record OwnRules(List<Expression> ignored, List<Expression> faults, List<Expression> warnings) {
-  static final Key<List<Expression>> IGNORE =
+record OwnRules(
+    List<BoundedRegex> ignored, List<BoundedRegex> faults, List<BoundedRegex> warnings) {
+  static final Key<List<BoundedRegex>> IGNORE =
       key("ignore", "Regular expressions for lines to pass over.");
-  static final Key<List<Expression>> FAIL =
+  static final Key<List<BoundedRegex>> FAIL =
       key("fail", "Regular expressions for lines that fail the check.");
-  static final Key<List<Expression>> WARN =
+  static final Key<List<BoundedRegex>> WARN =
       key("warn", "Regular expressions for lines that only warn.");
 
   static OwnRules read(Values values) {
@@ -25,16 +26,14 @@ record OwnRules(List<Expression> ignored, List<Expression> faults, List<Expressi
     return firstIn(line, ignored).isPresent();
   }
 
-  Optional<Sighting> match(String line) {
+  Optional<RuleMatch> match(String line) {
     return firstIn(line, faults)
-        .map(expression -> sighting(Status.FAIL, expression, line))
-        .or(
-            () ->
-                firstIn(line, warnings).map(expression -> sighting(Status.WARN, expression, line)));
+        .map(expression -> match(Status.FAIL, expression, line))
+        .or(() -> firstIn(line, warnings).map(expression -> match(Status.WARN, expression, line)));
   }
 
-  private static Optional<Expression> firstIn(String line, List<Expression> expressions) {
-    for (Expression expression : expressions) {
+  private static Optional<BoundedRegex> firstIn(String line, List<BoundedRegex> expressions) {
+    for (BoundedRegex expression : expressions) {
       if (expression.firstLineIn(line).isPresent()) {
         return Optional.of(expression);
       }
@@ -42,14 +41,14 @@ record OwnRules(List<Expression> ignored, List<Expression> faults, List<Expressi
     return Optional.empty();
   }
 
-  private static Sighting sighting(Status status, Expression expression, String line) {
+  private static RuleMatch match(Status status, BoundedRegex expression, String line) {
     String summary = "a line matches " + expression;
     String remedy = "The profile lists it under \"%s\".".formatted(status);
-    return new Sighting(
+    return new RuleMatch(
         new Rule(status, Rule.Cause.HARDWARE, false, summary, remedy, List.of()), 0, summary, line);
   }
 
-  private static Key<List<Expression>> key(String name, String description) {
-    return Key.optional(name, ListShape.of(Expression.SHAPE).distinct(), description);
+  private static Key<List<BoundedRegex>> key(String name, String description) {
+    return Key.optional(name, ListSchema.of(BoundedRegex.SCHEMA).distinct(), description);
   }
 }

@@ -1,11 +1,11 @@
 package dev.ingot.check.kernellog;
 
 import dev.ingot.check.Status;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.TextShape;
 import dev.ingot.system.Text;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -44,21 +44,21 @@ record Rule(
   private static final Key<Status> STATUS =
       Key.required(
           "status",
-          TextShape.oneOf(List.of(Status.FAIL, Status.WARN), Text::word),
+          ScalarSchema.oneOf(List.of(Status.FAIL, Status.WARN), Text::enumName),
           "What it means.");
   private static final Key<Cause> CAUSE =
-      Key.optional("cause", TextShape.oneOf(Cause.class), "Hardware by default.");
+      Key.optional("cause", ScalarSchema.oneOf(Cause.class), "Hardware by default.");
   private static final Key<Boolean> PROMINENT =
-      Key.optional("prominent", TextShape.FLAG, "Name it first.");
+      Key.optional("prominent", ScalarSchema.FLAG, "Name it first.");
   private static final Key<String> SUMMARY =
-      Key.required("summary", TextShape.TEXT, "What happened.");
+      Key.required("summary", ScalarSchema.TEXT, "What happened.");
   private static final Key<String> REMEDY =
-      Key.required("remedy", TextShape.TEXT, "The next step.");
+      Key.required("remedy", ScalarSchema.TEXT, "The next step.");
   private static final Key<List<Pattern>> MATCH =
-      Key.required("match", ListShape.of(TextShape.parsed(Pattern::compile)), "Its wordings.");
+      Key.required("match", ListSchema.of(ScalarSchema.parsed(Pattern::compile)), "Its wordings.");
 
-  static final RecordShape<Rule> SHAPE =
-      RecordShape.of(
+  static final RecordSchema<Rule> SCHEMA =
+      RecordSchema.of(
           List.of(STATUS, CAUSE, PROMINENT, SUMMARY, REMEDY, MATCH),
           values ->
               new Rule(

@@ -1,16 +1,16 @@
 package dev.ingot.check.kernellog;
 
 import dev.ingot.check.Vendor;
-import dev.ingot.check.Vendors;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.Node;
-import dev.ingot.document.Place;
-import dev.ingot.document.Problems;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.YamlReader;
+import dev.ingot.check.vendor.Vendors;
 import dev.ingot.system.Resources;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.Node;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.SourceLocation;
+import dev.ingot.yaml.YamlReader;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -35,12 +35,12 @@ final class Rulebook {
 
   private static final Key<List<String>> FROM =
       Key.optional(
-          "from", ListShape.of(TextShape.TEXT), "Words by which the driver's lines are known.");
+          "from", ListSchema.of(ScalarSchema.TEXT), "Words by which the driver's lines are known.");
   private static final Key<List<Rule>> RULES =
-      Key.required("rules", ListShape.of(Rule.SHAPE), "The rules.");
-  private static final ListShape<Section> FILE =
-      ListShape.of(
-          RecordShape.of(
+      Key.required("rules", ListSchema.of(Rule.SCHEMA), "The rules.");
+  private static final ListSchema<Section> FILE =
+      ListSchema.of(
+          RecordSchema.of(
               List.of(FROM, RULES), values -> new Section(values.list(FROM), values.list(RULES))));
 
   private static final List<Section> SECTIONS =
@@ -51,12 +51,12 @@ final class Rulebook {
   /** Making a matcher costs more than using it, and a log may have millions of lines. */
   private final IdentityHashMap<Pattern, Matcher> matchers = new IdentityHashMap<>();
 
-  Optional<Sighting> match(String line) {
+  Optional<RuleMatch> match(String line) {
     String text = line.toLowerCase(Locale.ROOT);
     for (Section section : SECTIONS) {
       if (section.covers(text)) {
         for (Rule rule : section.rules()) {
-          Optional<Sighting> sighting = match(rule, text, line);
+          Optional<RuleMatch> sighting = match(rule, text, line);
           if (sighting.isPresent()) {
             return sighting;
           }
@@ -66,14 +66,14 @@ final class Rulebook {
     return Optional.empty();
   }
 
-  private Optional<Sighting> match(Rule rule, String text, String line) {
+  private Optional<RuleMatch> match(Rule rule, String text, String line) {
     for (int i = 0; i < rule.wordings().size(); i++) {
       Matcher matcher =
           matchers.computeIfAbsent(rule.wordings().get(i), each -> each.matcher("")).reset(text);
       if (matcher.find()) {
         String summary = rule.summary();
         return Optional.of(
-            new Sighting(
+            new RuleMatch(
                 rule,
                 i,
                 summary.contains("$1") ? summary.replace("$1", matcher.group(1)) : summary,
@@ -85,8 +85,9 @@ final class Rulebook {
 
   private static List<Section> read(String name) {
     Problems problems = new Problems();
-    Node written = YamlReader.read(Resources.text(Rulebook.class, name), Place.of(name), problems);
-    Node conformed = FILE.conform(written, name, problems);
+    Node written =
+        YamlReader.read(Resources.text(Rulebook.class, name), SourceLocation.of(name), problems);
+    Node conformed = FILE.validate(written, name, problems);
     problems.throwIfAny();
     return FILE.read(conformed);
   }

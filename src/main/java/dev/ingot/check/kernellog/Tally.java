@@ -44,12 +44,11 @@ final class Tally {
     ignored++;
   }
 
-  void add(Sighting sighting) {
+  void add(RuleMatch match) {
     // Past the limit a rule's variants share one entry, so that a fault is still never dropped.
-    boolean room = troubles.size() < MAX_KINDS || troubles.containsKey(sighting.summary());
-    String summary =
-        room ? sighting.summary() : sighting.rule().summary().replace("$1", "(others)");
-    troubles.computeIfAbsent(summary, key -> new Trouble(sighting.rule(), key)).add(sighting);
+    boolean room = troubles.size() < MAX_KINDS || troubles.containsKey(match.summary());
+    String summary = room ? match.summary() : match.rule().summary().replace("$1", "(others)");
+    troubles.computeIfAbsent(summary, key -> new Trouble(match.rule(), key)).add(match);
   }
 
   /** The verdict on {@code scope}, such as "12 lines of dmesg". */
@@ -113,14 +112,14 @@ final class Tally {
       return rule.status() == Status.FAIL;
     }
 
-    void add(Sighting sighting) {
-      byWording.merge(sighting.wording(), 1L, Long::sum);
-      if (quoted.size() < QUOTED_FOR_EACH_KIND && !sighting.line().isEmpty()) {
-        quoted.add(Text.shorten(sighting.line(), 300));
+    void add(RuleMatch match) {
+      byWording.merge(match.wording(), 1L, Long::sum);
+      if (quoted.size() < QUOTED_FOR_EACH_KIND && !match.line().isEmpty()) {
+        quoted.add(Text.shorten(match.line(), 300));
       }
       if (devices.size() <= MAX_DEVICES) {
         DEVICE.stream()
-            .map(form -> form.matcher(sighting.line()))
+            .map(form -> form.matcher(match.line()))
             .filter(Matcher::find)
             .findFirst()
             .ifPresent(device -> devices.add(device.group()));

@@ -1,4 +1,4 @@
-/** Judges the kernel's log by rules that are data. */
+/** Checks the kernel log against rules, which are kept in YAML files. */
 @NullMarked
 package dev.ingot.check.kernellog;
 

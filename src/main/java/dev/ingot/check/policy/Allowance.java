@@ -1,10 +1,10 @@
 package dev.ingot.check.policy;
 
 import dev.ingot.check.inventory.PathPattern;
-import dev.ingot.document.Key;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Values;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -31,14 +31,14 @@ record Allowance(Kind kind, String pattern, String reason) {
               Kind.PATH,
                   Key.optional(
                       "path",
-                      TextShape.parsed(text -> PathPattern.SHAPE.parse(text).text()),
+                      ScalarSchema.parsed(text -> PathPattern.SCHEMA.parse(text).text()),
                       "Paths to accept.")));
 
   private static final Key<String> REASON =
-      Key.required("reason", TextShape.TEXT, "Why this is acceptable. The report shows it.");
+      Key.required("reason", ScalarSchema.TEXT, "Why this is acceptable. The report shows it.");
 
-  static final RecordShape<Allowance> SHAPE =
-      RecordShape.of(
+  static final RecordSchema<Allowance> SCHEMA =
+      RecordSchema.of(
               Stream.<Key<?>>concat(PATTERNS.values().stream(), Stream.of(REASON)).toList(),
               Allowance::read)
           .choosingOneOf(PATTERNS.values().toArray(Key<?>[]::new));

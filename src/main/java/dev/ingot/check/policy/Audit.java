@@ -69,14 +69,14 @@ final class Audit {
             idle ->
                 lines.add(
                     "nothing needed the allowance of %s %s"
-                        .formatted(Text.word(idle.kind()), idle.pattern())));
+                        .formatted(Text.enumName(idle.kind()), idle.pattern())));
     doubtful.forEach(hit -> lines.add(hit.detail()));
     denied.forEach(hit -> lines.add(hit.detail()));
     return lines.isEmpty() ? scope() : String.join("\n", lines);
   }
 
   static String some(List<Hit> hits) {
-    return Text.some(hits.stream().map(Hit::name).distinct().toList(), NAMED_IN_A_SUMMARY);
+    return Text.firstFew(hits.stream().map(Hit::name).distinct().toList(), NAMED_IN_A_SUMMARY);
   }
 
   private void examinePath(String path) {

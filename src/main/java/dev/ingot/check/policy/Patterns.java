@@ -1,9 +1,9 @@
 package dev.ingot.check.policy;
 
 import dev.ingot.check.inventory.PathPattern;
-import dev.ingot.document.Spelling;
-import dev.ingot.document.TextShape;
 import dev.ingot.system.Failure;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Spelling;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -12,20 +12,20 @@ import java.util.regex.Pattern;
  * would pass every image.
  */
 final class Patterns {
-  static final TextShape<String> PACKAGE =
-      TextShape.matching(
+  static final ScalarSchema<String> PACKAGE =
+      ScalarSchema.matching(
           "(?!\\.\\*)[\\w*+.-]+", "one package's name, with no version and no wildcard but *");
 
-  static final TextShape<String> REPOSITORY =
-      TextShape.matching(
+  static final ScalarSchema<String> REPOSITORY =
+      ScalarSchema.matching(
           // Only an IPv6 address has brackets.
           "(?!\\^|\\.\\*|.*\\[(?!\\p{XDigit}*:[\\p{XDigit}:.*]+]))[^\\s,|?\\\\]+(?<!\\$)",
           "one repository's address or name, with no wildcard but *");
 
-  static final TextShape<String> LICENSE =
-      TextShape.parsed(
+  static final ScalarSchema<String> LICENSE =
+      ScalarSchema.parsed(
           text -> {
-            if (!LicenseTerms.isOneName(TextShape.TEXT.parse(text))) {
+            if (!LicenseTerms.isOneName(ScalarSchema.TEXT.parse(text))) {
               throw Failure.input(
                   "expected one licence, with no wildcard but *, not \"%s\"".formatted(text));
             }
@@ -33,8 +33,8 @@ final class Patterns {
           });
 
   /** A misspelt allowance needs no such care: it excuses nothing, and the evidence names it. */
-  static final TextShape<String> DENIED_LICENSE =
-      TextShape.parsed(
+  static final ScalarSchema<String> DENIED_LICENSE =
+      ScalarSchema.parsed(
           text -> {
             Optional<String> meant = LicenseSlips.correction(LICENSE.parse(text));
             if (meant.isPresent()) {
@@ -48,14 +48,14 @@ final class Patterns {
   private static final Pattern FOREIGN_TO_A_PATH =
       Pattern.compile("[?|\\\\]|\\[.+]|\\{.*,.*}|[, ]/|\\$$");
 
-  static final TextShape<PathPattern> DENIED_PATH =
-      TextShape.parsed(
+  static final ScalarSchema<PathPattern> DENIED_PATH =
+      ScalarSchema.parsed(
           text -> {
             if (FOREIGN_TO_A_PATH.matcher(text).find()) {
               throw Failure.input(
                   "expected one path, with no wildcard but * and **, not \"%s\"".formatted(text));
             }
-            return PathPattern.SHAPE.parse(text);
+            return PathPattern.SCHEMA.parse(text);
           });
 
   private Patterns() {}

@@ -1,11 +1,11 @@
 package dev.ingot.check.policy;
 
 import dev.ingot.check.inventory.PathPattern;
-import dev.ingot.document.Key;
-import dev.ingot.document.ListShape;
-import dev.ingot.document.RecordShape;
-import dev.ingot.document.TextShape;
-import dev.ingot.document.Values;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Values;
 import java.util.List;
 
 /** What an image must not hold, its base included, and the exceptions. */
@@ -27,40 +27,40 @@ public record Policy(
   private static final Key<List<String>> PACKAGES =
       Key.optional(
           "denyPackages",
-          ListShape.of(Patterns.PACKAGE).distinct(),
+          ListSchema.of(Patterns.PACKAGE).distinct(),
           "Names of system, pip and conda packages. * stands for any text.");
   private static final Key<List<String>> LICENSES =
       Key.optional(
           "denyLicenses",
-          ListShape.of(Patterns.DENIED_LICENSE).distinct(),
+          ListSchema.of(Patterns.DENIED_LICENSE).distinct(),
           "Licences by their SPDX names, such as AGPL*.");
   private static final Key<List<String>> REPOSITORIES =
       Key.optional(
           "denyRepositories",
-          ListShape.of(Patterns.REPOSITORY).distinct(),
+          ListSchema.of(Patterns.REPOSITORY).distinct(),
           "Addresses, dnf ids, apt components such as universe, conda channels such as defaults, or unsigned.");
   private static final Key<List<PathPattern>> PATHS =
       Key.optional(
           "denyPaths",
-          ListShape.of(Patterns.DENIED_PATH).distinct(),
-          "Files and folders. * stands for part of a name, and ** for any folders.");
+          ListSchema.of(Patterns.DENIED_PATH).distinct(),
+          "Files and directories. * stands for part of a name, and ** for any directories.");
   private static final Key<UnknownLicense> UNKNOWN =
       Key.optional(
           "unknownLicense",
-          TextShape.oneOf(UnknownLicense.class),
+          ScalarSchema.oneOf(UnknownLicense.class),
           "For packages that declare none. With denyLicenses it is warn by default, else allow.");
   private static final Key<List<Allowance>> ALLOW =
-      Key.optional("allow", ListShape.of(Allowance.SHAPE), "Exceptions, each with a reason.");
+      Key.optional("allow", ListSchema.of(Allowance.SCHEMA), "Exceptions, each with a reason.");
 
   /** With none of these, a policy would pass any image. */
   static final List<Key<?>> RULES = List.of(PACKAGES, LICENSES, REPOSITORIES, PATHS, UNKNOWN);
 
-  public static final RecordShape<Policy> SHAPE =
-      RecordShape.of(
+  public static final RecordSchema<Policy> SCHEMA =
+      RecordSchema.of(
           List.of(PACKAGES, LICENSES, REPOSITORIES, PATHS, UNKNOWN, ALLOW), Policy::read);
 
   public static final Key<Policy> KEY =
-      Key.optional("policy", SHAPE, "What the image must not hold, its base included.");
+      Key.optional("policy", SCHEMA, "What the image must not hold, its base included.");
 
   private static Policy read(Values values) {
     List<String> licenses = values.list(LICENSES);

@@ -7,9 +7,9 @@ import dev.ingot.check.Finding;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
 import dev.ingot.check.inventory.Inventory;
-import dev.ingot.document.Key;
-import dev.ingot.document.RecordShape;
 import dev.ingot.system.Failure;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
 
 /** Nothing in the image may be denied by its policy, unless it is allowed with a reason. */
 public record PolicyCheck(Policy policy) implements Check {
@@ -18,9 +18,9 @@ public record PolicyCheck(Policy policy) implements Check {
       new CheckType(
           "policy",
           Stage.IMAGE,
-          RecordShape.<Check>of(
-                  Policy.SHAPE.keys(),
-                  values -> new PolicyCheck(Policy.SHAPE.reader().apply(values)))
+          RecordSchema.<Check>of(
+                  Policy.SCHEMA.keys(),
+                  values -> new PolicyCheck(Policy.SCHEMA.reader().apply(values)))
               .needingAnyOf(Policy.RULES.toArray(Key<?>[]::new)));
 
   @Override

@@ -1,4 +1,4 @@
-/** What an image must not hold. */
+/** Checks that an image contains nothing that its policy denies. */
 @NullMarked
 package dev.ingot.check.policy;
 

@@ -69,7 +69,7 @@ for path in /boot /dev /proc /run /sys /sysroot /tmp /var /var/run /ostree /usr/
   if [ -L $path ]; then
     row path $path "-> $(readlink $path)"
   elif [ -d $path ]; then
-    row path $path folder
+    row path $path directory
   elif [ -e $path ]; then
     row path $path file
   fi

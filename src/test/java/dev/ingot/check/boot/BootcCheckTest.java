@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ingot.check.Blame;
 import dev.ingot.check.Check;
+import dev.ingot.check.CheckContext;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Kind;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
-import dev.ingot.check.Situation;
 import dev.ingot.check.Status;
 import dev.ingot.rig.Judge;
 import dev.ingot.rig.Table;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BootcCheckTest {
   private static final String SOUND =
       Stream.of("/boot", "/dev", "/proc", "/run", "/sys", "/sysroot", "/tmp", "/var")
-              .map("path\t%s\tfolder\n"::formatted)
+              .map("path\t%s\tdirectory\n"::formatted)
               .collect(joining())
           + """
           path\t/ostree\t-> sysroot/ostree
@@ -50,7 +50,7 @@ class BootcCheckTest {
           lint-status→0 => ERROR => did not say
           lint-status→0↵lint→Checks skipped: 1 => ERROR => did not say
           unreadable→/var/lib/private => ERROR => cannot look through the image
-          booted→/ostree/deploy/a↵path→/usr/etc→folder => PASS => runs only in a container
+          booted→/ostree/deploy/a↵path→/usr/etc→directory => PASS => runs only in a container
           booted→hidden => WARN => does not show what the image has in /var
           booted→/d↵var→/var/lib/allowed/a↵var→/var/lib/rpm/db => PASS => layout
           booted→/d↵var→/var/lib/allowed-not/a => FAIL => never upgraded
@@ -78,12 +78,12 @@ class BootcCheckTest {
           initramfs→mounter | ''                        | cannot mount a deployment
           initramfs-for→6.1 | ''                        | holds no modules
           initramfs-for→6.1 | initramfs-for→6.10        | was made for the kernel 6.10
-          path→/sysroot→folder | ''                     | /sysroot is missing
-          /var→folder       | /var→-> usr/var           | /var is not a real folder
-          -> sysroot/ostree | folder                    | /ostree is not a link
+          path→/sysroot→directory | ''                     | /sysroot is missing
+          /var→directory       | /var→-> usr/var           | /var is not a real directory
+          -> sysroot/ostree | directory                    | /ostree is not a link
           path→/sbin/init→program | ''                  | /sbin/init is missing
-          program→bootc     | path→/var/run→folder      | /var/run is not a link
-          program→bootc     | path→/usr/etc→folder      | /usr/etc exists
+          program→bootc     | path→/var/run→directory      | /var/run is not a link
+          program→bootc     | path→/usr/etc→directory      | /usr/etc exists
           program→bootc     | no-unit→a.service         | no such unit: a.service
           program→bootc     | kargs→/etc/bootc/kargs.d/a.toml→ | is never read
           """)
@@ -107,7 +107,9 @@ class BootcCheckTest {
   void eitherLabelMarksAnImageAsBootable(String label, Table.Verdict verdict, String summary) {
     Check check =
         Judge.check("{type: bootc}")
-            .in(new Situation(Optional.of(Kind.BOOTC), List.of(), List.of(), Map.of(label, "1")));
+            .in(
+                new CheckContext(
+                    Optional.of(Kind.BOOTC), List.of(), List.of(), Map.of(label, "1")));
 
     Table.expect(judge(check, SOUND.replace("program\tbootc\n", "")), verdict, summary);
   }
@@ -118,6 +120,6 @@ class BootcCheckTest {
 
   private static Finding judge(Check check, String output) {
     return check.judge(
-        new Evidence(Map.of(Probe.Side.IMAGE, new Output(0, output, "")), Blame.IMAGE));
+        new Evidence(Map.of(Probe.Scope.IMAGE, new Output(0, output, "")), Blame.IMAGE));
   }
 }

@@ -45,7 +45,7 @@ class BootcProfilesIT {
   private static PackageRepository repository;
   private static Map<String, CompletableFuture<Ingot.Result>> builds;
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @BeforeAll
   static void startBuilds() throws IOException {
@@ -198,7 +198,7 @@ class BootcProfilesIT {
 
   /** Runs the check as greenboot does, in the image, on a machine with this many cards. */
   private Processes.Result greenboot(int cards, String rdma) {
-    Path own = folder.resolve("cards-" + cards + "-" + rdma.length());
+    Path own = directory.resolve("cards-" + cards + "-" + rdma.length());
     StandInMachine machine = StandInGaudi.machine(own, cards);
     Path tool = Fixtures.script(own.resolve("rdma"), rdma);
     Command run =
@@ -218,11 +218,11 @@ class BootcProfilesIT {
 
   private Ingot serverBootedFrom(String image, String rdma) {
     String id = "sha256:" + EngineRig.podman().cli("inspect", "--format={{.Id}}", image).strip();
-    Fixtures.script(folder.resolve("bin/bootc"), "echo " + Sh.quote(StandInBootc.booted(id)));
-    Fixtures.script(folder.resolve("bin/rdma"), rdma);
+    Fixtures.script(directory.resolve("bin/bootc"), "echo " + Sh.quote(StandInBootc.booted(id)));
+    Fixtures.script(directory.resolve("bin/rdma"), rdma);
     return ingot()
-        .with("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"))
-        .through(StandInGaudi.machine(folder, 8).prefix());
+        .with("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"))
+        .through(StandInGaudi.machine(directory, 8).prefix());
   }
 
   private static String plain(PackageRepository from) {
@@ -261,6 +261,6 @@ class BootcProfilesIT {
   }
 
   private Ingot ingot() {
-    return DebianBoot.ingot(folder);
+    return DebianBoot.ingot(directory);
   }
 }

@@ -14,19 +14,19 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** debian-boot passes in a container, and each fault that is put into it is named. */
 class ImageFaultsIT {
-  @TempDir static Path folder;
+  @TempDir static Path directory;
   private static String image;
 
   @BeforeAll
   static void build() {
-    image = DebianBoot.build(folder);
+    image = DebianBoot.build(directory);
   }
 
   @Test
   void itsModuleIsBuiltForItsOwnKernelAndNoToolOfTheBuildStays() {
     String kernel = EngineRig.podman().run(image, "ls /usr/lib/modules").strip();
 
-    assertThat(DebianBoot.ingot(folder).run("verify", image, "--strict").expect(0).stdout())
+    assertThat(DebianBoot.ingot(directory).run("verify", image, "--strict").expect(0).stdout())
         .containsPattern("PASS +bootc .*no lint, as the image has no bootc program")
         .contains("for the kernel " + kernel + ": v4l2loopback");
     assertThat(
@@ -113,14 +113,17 @@ class ImageFaultsIT {
   void namesMissingFirmwareAndAModuleThatIsNotThere() {
     String more =
         DebianBoot.build(
-            folder,
+            directory,
             "more",
             "kernel: {load: [habanalabs]}\nchecks: {gpu: {type: modules, names: amdgpu, signer: Example}}");
 
     assertThat(
-            DebianBoot.ingot(folder).run("verify", more, "--report", "r.json").expect(1).stdout())
+            DebianBoot.ingot(directory)
+                .run("verify", more, "--report", "r.json")
+                .expect(1)
+                .stdout())
         .contains("habanalabs is neither built in nor in modules.dep");
-    assertThat(folder.resolve("r.json"))
+    assertThat(directory.resolve("r.json"))
         .content()
         .contains("amdgpu lacks its firmware: amdgpu/", "v4l2loopback is not signed by");
   }
@@ -128,9 +131,9 @@ class ImageFaultsIT {
   @Test
   void anImageWithNoLabelAndNoKernelFailsAndIsRefusedAsABase() {
     String plain = EngineRig.podman().debian();
-    Ingot ingot = DebianBoot.ingot(folder);
+    Ingot ingot = DebianBoot.ingot(directory);
     Fixtures.write(
-        folder.resolve("plain.yaml"),
+        directory.resolve("plain.yaml"),
         "version: 1\nname: plain\nkind: bootc\nbase: {from: '%s', packageManager: apt}\npackages: [git]"
             .formatted(Bases.debian()));
 
@@ -142,8 +145,8 @@ class ImageFaultsIT {
   }
 
   private static String faults(String script) {
-    return DebianBoot.ingot(folder)
-        .run("verify", DebianBoot.changed(folder, image, script))
+    return DebianBoot.ingot(directory)
+        .run("verify", DebianBoot.changed(directory, image, script))
         .expect(1)
         .stdout();
   }

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class KargsFileTest {
-  private static final String PATH = KargsFile.FOLDER + "/10-a.toml";
+  private static final String PATH = KargsFile.DIRECTORY + "/10-a.toml";
 
   @Test
   void whatIsWrittenIsReadBack() {

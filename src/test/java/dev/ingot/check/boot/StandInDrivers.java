@@ -106,9 +106,9 @@ final class StandInDrivers {
 
   /** Its install script builds for the running kernel, fails, and says nothing. */
   private static StandInPackage sources(
-      String name, String version, String folder, String make, String modules) {
-    String[] parts = folder.split("-", 2);
-    String home = "/usr/src/" + folder + "/";
+      String name, String version, String directory, String make, String modules) {
+    String[] parts = directory.split("-", 2);
+    String home = "/usr/src/" + directory + "/";
     StandInPackage standIn = new StandInPackage(name, version);
     StringBuilder settings =
         new StringBuilder(

@@ -193,7 +193,7 @@ class KernelLogCheckTest {
   private static Optional<Blame> blameOnBootc(String log) {
     OwnRules none = new OwnRules(List.of(), List.of(), List.of());
     return new KernelLogCheck(Optional.empty(), none, Map.of())
-        .judge(new Evidence(Map.of(Probe.Side.MACHINE, dmesg(log)), Blame.IMAGE))
+        .judge(new Evidence(Map.of(Probe.Scope.MACHINE, dmesg(log)), Blame.IMAGE))
         .blame();
   }
 
@@ -203,7 +203,7 @@ class KernelLogCheckTest {
 
   private static Finding judge(String keys, String log) {
     return Judge.of("{type: kernel-log, " + keys + "}")
-        .with(Probe.Side.MACHINE, dmesg(log))
+        .with(Probe.Scope.MACHINE, dmesg(log))
         .finding();
   }
 

@@ -28,7 +28,7 @@ class KernelLogIT {
   private static final String CALM = "[10.0] eth0: down\n";
   private static final String DENIED = "denied";
 
-  @TempDir Path folder;
+  @TempDir Path directory;
 
   @Test
   void onlyWhatTheRunLoggedIsJudged() {
@@ -63,7 +63,7 @@ class KernelLogIT {
 
   @Test
   void fromBootTheJournalStandsInForAnEmptyOrBrokenDmesg() {
-    BareRun machine = new BareRun(folder).tool("journalctl", 0, FAULT);
+    BareRun machine = new BareRun(directory).tool("journalctl", 0, FAULT);
     assertThat(machine.tool("dmesg", 0, "\n").check("{type: kernel-log}").status())
         .isEqualTo(Status.FAIL);
     assertThat(machine.tool("dmesg", 1, CALM).check("{type: kernel-log}").status())
@@ -85,7 +85,7 @@ class KernelLogIT {
     assertThat(ingot.run(verify.toArray(String[]::new)).expect(0).stdout())
         .containsPattern("WARN +log .*timings cannot be trusted");
     for (String report : reports) {
-      assertThat(Files.readString(folder.resolve(report)))
+      assertThat(Files.readString(directory.resolve(report)))
           .containsIgnoringCase("warn")
           .contains("timings cannot be trusted");
     }
@@ -104,18 +104,18 @@ class KernelLogIT {
   }
 
   private Ingot withDmesg(String script) {
-    Fixtures.script(folder.resolve("bin/dmesg"), script);
-    Fixtures.script(folder.resolve("bin/journalctl"), "exit 1");
+    Fixtures.script(directory.resolve("bin/dmesg"), script);
+    Fixtures.script(directory.resolve("bin/journalctl"), "exit 1");
     Fixtures.write(
-        folder.resolve("p.yaml"), "version: 1\nname: p\nchecks: {log: {type: kernel-log}}\n");
-    return Ingot.in(folder).with("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
+        directory.resolve("p.yaml"), "version: 1\nname: p\nchecks: {log: {type: kernel-log}}\n");
+    return Ingot.in(directory).with("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
   }
 
   private String run(
       String ringBefore, String ringAfter, String journalBefore, String journalAfter) {
-    Path state = folder.resolve("state");
+    Path state = directory.resolve("state");
     Fixtures.write(state, "before");
-    BareRun machine = new BareRun(folder);
+    BareRun machine = new BareRun(directory);
     Map.of(
             "dmesg",
             List.of(ringBefore, ringAfter),
@@ -123,12 +123,12 @@ class KernelLogIT {
             List.of(journalBefore, journalAfter))
         .forEach(
             (tool, logs) -> {
-              Fixtures.write(folder.resolve(tool + ".before"), logs.get(0));
-              Fixtures.write(folder.resolve(tool + ".after"), logs.get(1));
+              Fixtures.write(directory.resolve(tool + ".before"), logs.get(0));
+              Fixtures.write(directory.resolve(tool + ".after"), logs.get(1));
               machine.tool(
                   tool,
                   "cd %s; log=%s.$(cat state)\nif grep -qx denied $log; then echo not permitted >&2; exit 1; fi; cat $log"
-                      .formatted(folder, tool));
+                      .formatted(directory, tool));
             });
     CheckResult result =
         machine

@@ -18,13 +18,13 @@ class SinceBootTest {
   private static final String FAULT = "[8.0] NVRM: Xid (PCI:0000:01:00): 79, GPU is lost\n";
   private static final String CALM = "[10.0] eth0: down\n";
 
-  @TempDir private Path folder;
+  @TempDir private Path directory;
 
   @Test
   void aFaultThatAnotherCheckCausesIsSeen() {
-    Path log = Fixtures.write(folder.resolve("log"), BANNER);
+    Path log = Fixtures.write(directory.resolve("log"), BANNER);
     Map<String, CheckResult> results =
-        new BareRun(folder)
+        new BareRun(directory)
             .tool("dmesg", "cat " + log)
             .tool("workload", "printf %s " + Sh.quote(FAULT) + " >>" + log)
             .checks(
@@ -46,7 +46,7 @@ class SinceBootTest {
   }
 
   private CheckResult check(String ring, String journal) {
-    return new BareRun(folder)
+    return new BareRun(directory)
         .tool("dmesg", 0, ring)
         .tool("journalctl", 0, journal)
         .check("{type: kernel-log}");

@@ -2,12 +2,12 @@ package dev.ingot.check.kernellog;
 
 import dev.ingot.check.Blame;
 import dev.ingot.check.Check;
+import dev.ingot.check.CheckContext;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Kind;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
-import dev.ingot.check.Situation;
 import dev.ingot.rig.Judge;
 import dev.ingot.rig.Table;
 import dev.ingot.rig.Table.Verdict;
@@ -86,11 +86,11 @@ class WrappedLogTest {
 
   private static Check check(Kind kind) {
     return Judge.check("{type: kernel-log}")
-        .in(new Situation(Optional.of(kind), List.of(), List.of(), Map.of()));
+        .in(new CheckContext(Optional.of(kind), List.of(), List.of(), Map.of()));
   }
 
   private static Finding judge(Check check, Output logs) {
-    return check.judge(new Evidence(Map.of(Probe.Side.MACHINE, logs), Blame.HOST));
+    return check.judge(new Evidence(Map.of(Probe.Scope.MACHINE, logs), Blame.HOST));
   }
 
   private static Output logs(String ring, String journal) {

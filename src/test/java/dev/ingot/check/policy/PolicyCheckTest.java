@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ingot.check.Blame;
 import dev.ingot.check.Check;
-import dev.ingot.check.ChecksLabel;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Status;
 import dev.ingot.check.inventory.PathPattern;
+import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.rig.Table;
 import java.util.List;
 import java.util.Map;
@@ -146,7 +146,7 @@ class PolicyCheckTest {
     "/home/**/.ssh/id_*, /srv/a/.ssh/id_rsa, false"
   })
   void aStarStaysWithinOneNameOfAPath(String pattern, String path, boolean matches) {
-    assertThat(PathPattern.SHAPE.parse(pattern).matches(path)).isEqualTo(matches);
+    assertThat(PathPattern.SCHEMA.parse(pattern).matches(path)).isEqualTo(matches);
   }
 
   @ParameterizedTest
@@ -357,7 +357,7 @@ class PolicyCheckTest {
   }
 
   private static Finding judge(Check check, Output output) {
-    return check.judge(new Evidence(Map.of(Probe.Side.IMAGE, output), Blame.HOST));
+    return check.judge(new Evidence(Map.of(Probe.Scope.IMAGE, output), Blame.HOST));
   }
 
   private static Check check(String policy) {

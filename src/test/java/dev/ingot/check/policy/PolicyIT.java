@@ -16,16 +16,16 @@ import org.junit.jupiter.api.io.TempDir;
 /** A real image, with what a policy should catch put in by a script. */
 class PolicyIT {
 
-  @TempDir private static Path folder;
+  @TempDir private static Path directory;
   private static Ingot ingot;
   private static String image;
 
   @BeforeAll
   static void buildAnImageWithMiniconda() throws IOException {
     Files.writeString(
-        folder.resolve("miniconda.sh"), Resources.text(PolicyIT.class, "miniconda.sh"));
+        directory.resolve("miniconda.sh"), Resources.text(PolicyIT.class, "miniconda.sh"));
     Files.writeString(
-        folder.resolve("image.yaml"),
+        directory.resolve("image.yaml"),
         """
         version: 1
         name: with-miniconda
@@ -42,7 +42,7 @@ class PolicyIT {
           unknownLicense: allow
         """
             .formatted(Bases.debian()));
-    ingot = Ingot.in(folder).on(EngineRig.podman());
+    ingot = Ingot.in(directory).on(EngineRig.podman());
     image = ingot.run("build", "image.yaml").reference();
   }
 
@@ -50,7 +50,7 @@ class PolicyIT {
   void aMinicondaTreeThatAScriptPutInFailsThePolicyInTheLabel() throws IOException {
     ingot.run("verify", image, "--report", "denied.json").expect(1);
 
-    assertThat(Files.readString(folder.resolve("denied.json")))
+    assertThat(Files.readString(directory.resolve("denied.json")))
         .contains(
             "/opt/miniconda3 matches /opt/*conda*",
             "conda 24.1.2 (conda in /opt/miniconda3) matches conda*",
@@ -65,7 +65,7 @@ class PolicyIT {
   @Test
   void whatIsAllowedPassesAndTheReportShowsWhy() throws IOException {
     Files.writeString(
-        folder.resolve("allowed.yaml"),
+        directory.resolve("allowed.yaml"),
         """
         version: 1
         name: allowed
@@ -85,7 +85,7 @@ class PolicyIT {
   @Test
   void thePackagesAndLicencesOfTheBaseCountToo() throws IOException {
     Files.writeString(
-        folder.resolve("base.yaml"),
+        directory.resolve("base.yaml"),
         "{version: 1, name: base, policy: {denyLicenses: GPL-3.0-or-later, denyPaths: /bin/b*sh}}");
 
     assertThat(ingot.run("verify", image, "--profile", "base.yaml").expect(1).stdout())

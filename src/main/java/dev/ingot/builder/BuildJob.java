@@ -1,0 +1,37 @@
+package dev.ingot.builder;
+
+import dev.ingot.builder.plan.Plan;
+import dev.ingot.engine.Engines;
+import dev.ingot.oci.Platform;
+import dev.ingot.oci.store.Stores;
+import dev.ingot.profile.lock.Lock;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
+import dev.ingot.system.Progress;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** What the parts of one build share. */
+public record BuildJob(
+    Invocation invocation,
+    Engines engines,
+    Stores stores,
+    BuildOptions options,
+    Plan plan,
+    Optional<Lock> lock,
+    Platform platform) {
+  public Progress progress() {
+    return invocation.progress();
+  }
+
+  /** Tries what may only save time, so that its failure costs a warning and no more. */
+  public <T> Optional<T> attempt(String what, Supplier<Optional<T>> shortcut) {
+    try {
+      return shortcut.get();
+    } catch (Failure e) {
+      invocation.cleanup().throwIfStopping();
+      progress().warn("going on without " + what + ": " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+}

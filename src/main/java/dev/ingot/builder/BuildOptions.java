@@ -1,0 +1,59 @@
+package dev.ingot.builder;
+
+import dev.ingot.builder.engine.Secret;
+import dev.ingot.oci.Platform;
+import dev.ingot.oci.Reference;
+import dev.ingot.oci.RegistryReference;
+import dev.ingot.oci.layer.Compression;
+import dev.ingot.system.Failure;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the command line says about a build, checked before any work starts.
+ *
+ * @param platform by default the engine's, or with {@code push} this machine's
+ * @param extraRoots trusted by the steps, and not left in the image
+ * @param cacheFrom repositories from which a foundation may be taken
+ * @param refresh whether to take none
+ * @param verbose whether to show all that the engine prints
+ */
+public record BuildOptions(
+    Optional<String> tag,
+    Optional<Reference> push,
+    Optional<Platform> platform,
+    List<Secret> secrets,
+    List<X509Certificate> extraRoots,
+    List<Reference> cacheFrom,
+    boolean refresh,
+    Compression compression,
+    boolean verbose) {
+
+  public BuildOptions {
+    if (tag.isPresent() && !isNameInEngine(tag.get())) {
+      throw Failure.input(
+          "--tag takes NAME[:TAG], a name in the engine. For a directory, use --push");
+    }
+    if (push.isPresent() && (push.get().tag().isPresent() || push.get().digest().isPresent())) {
+      throw Failure.input(
+          "--push takes a repository, such as %s. Only ingot publish moves a tag of your choice"
+              .formatted(push.get().name()));
+    }
+    for (Reference cache : cacheFrom) {
+      if (cache.tag().isPresent() || cache.digest().isPresent()) {
+        throw Failure.input("--cache-from takes a repository, such as " + cache.name());
+      }
+    }
+    if (platform.isPresent() && !platform.get().os().equals("linux")) {
+      throw Failure.input("cannot build for " + platform.get() + ": Ingot builds Linux images");
+    }
+    if (secrets.stream().map(Secret::id).distinct().count() < secrets.size()) {
+      throw Failure.input("two --secret options have the same id");
+    }
+  }
+
+  private static boolean isNameInEngine(String name) {
+    return Reference.parse(name) instanceof RegistryReference parsed && parsed.digest().isEmpty();
+  }
+}

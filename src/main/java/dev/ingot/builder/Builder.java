@@ -1,0 +1,107 @@
+package dev.ingot.builder;
+
+import dev.ingot.builder.plan.LockSteps;
+import dev.ingot.builder.plan.Plan;
+import dev.ingot.builder.plan.SigningKeys;
+import dev.ingot.engine.Engine;
+import dev.ingot.engine.Engines;
+import dev.ingot.oci.Platform;
+import dev.ingot.oci.store.Stores;
+import dev.ingot.profile.BaseSource;
+import dev.ingot.profile.Profile;
+import dev.ingot.profile.lock.Lock;
+import dev.ingot.profile.lock.LockFile;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Fault;
+import dev.ingot.system.Invocation;
+import dev.ingot.yaml.Located;
+import java.util.List;
+import java.util.Optional;
+
+/** Builds a profile, and leaves the image in the engine or as a candidate in a repository. */
+public final class Builder {
+  private final Invocation invocation;
+  private final Engines engines;
+  private final Stores stores;
+
+  public Builder(Invocation invocation, Engines engines, Stores stores) {
+    this.invocation = invocation;
+    this.engines = engines;
+    this.stores = stores;
+  }
+
+  /** Returns the result's reference. */
+  public String build(Profile profile, BuildOptions options) {
+    Plan plan = plan(profile);
+    if (options.push().isPresent()) {
+      BuildJob job =
+          locked(profile, plan, options, options.platform().orElseGet(Platform::current));
+      options.tag().ifPresent(name -> engines.require("--tag"));
+      return run(job, profile, new RepositoryDestination(job, options.push().get()));
+    }
+    BuildJob job = locked(profile, plan, options, platformOfEngine(options));
+    Engine engine = engines.require("building " + profile.name() + " without --push");
+    return run(job, profile, new EngineDestination(job, engine));
+  }
+
+  /** Writes the profile's lock, and returns what changed in it. */
+  public List<String> lock(Profile profile, BuildOptions options) {
+    LockFile file = new LockFile(profile, invocation.progress());
+    file.checkReplaceable();
+    BuildJob job =
+        new BuildJob(
+            invocation,
+            engines,
+            stores,
+            options,
+            LockSteps.recording(plan(profile)),
+            Optional.empty(),
+            platformOfEngine(options));
+    job.progress().note("Locking %s for %s".formatted(profile.name(), job.platform()));
+    return file.update(
+        job.platform(), new LockResolver(job).resolve(profile), invocation.cleanup());
+  }
+
+  /** A profile with no base is refused before all else. */
+  private Plan plan(Profile profile) {
+    List<Located<BaseSource>> unused = BaseResolver.sources(profile, Optional.empty());
+    // A key is fetched for a step, so with the steps' roots. Registries, which get logins, are not.
+    Stores keys =
+        stores.alsoTrusting(
+            profile.trust().stream().map(root -> root.value().certificate()).toList());
+    return Plan.of(profile, SigningKeys.fetchedBy(keys::download));
+  }
+
+  private Platform platformOfEngine(BuildOptions options) {
+    return options
+        .platform()
+        .or(() -> engines.find().map(Engine::platform))
+        .orElseGet(Platform::current);
+  }
+
+  private BuildJob locked(Profile profile, Plan plan, BuildOptions options, Platform platform) {
+    Optional<Lock> lock = new LockFile(profile, invocation.progress()).forBuilding(platform);
+    return new BuildJob(
+        invocation, engines, stores, options, LockSteps.in(plan, lock), lock, platform);
+  }
+
+  private <T> String run(BuildJob job, Profile profile, Destination<T> destination) {
+    job.progress().note("Building %s for %s".formatted(job.plan().name(), job.platform()));
+    // Read first: the checkout may move on during a long build.
+    Provenance provenance = new Provenance(invocation, profile);
+    FoundationResolver.Founded<T> foundation;
+    try {
+      foundation =
+          new FoundationResolver<>(job, destination)
+              .provide(BaseResolver.sources(profile, job.lock()));
+    } catch (Failure e) {
+      throw job.lock().isPresent() && e.fault() == Fault.IMAGE
+          ? Failure.image(
+              e.getMessage()
+                  + "\nThe build is locked. If a locked version is gone or no longer wanted, run \"ingot lock\" again.")
+          : e;
+    }
+    return destination.finish(
+        provenance.addTo(job.plan().finish(), foundation.base()), foundation.image());
+  }
+}

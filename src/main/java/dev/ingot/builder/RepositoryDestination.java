@@ -1,0 +1,125 @@
+package dev.ingot.builder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.ingot.builder.overlay.DiskCache;
+import dev.ingot.builder.overlay.FileIndexCache;
+import dev.ingot.builder.overlay.Overlay;
+import dev.ingot.builder.plan.Fingerprint;
+import dev.ingot.builder.plan.Finish;
+import dev.ingot.engine.Engine;
+import dev.ingot.engine.Image;
+import dev.ingot.engine.ImageTransfer;
+import dev.ingot.oci.Descriptor;
+import dev.ingot.oci.Digest;
+import dev.ingot.oci.LayoutReference;
+import dev.ingot.oci.MediaTypes;
+import dev.ingot.oci.Reference;
+import dev.ingot.oci.archive.ExportOptions;
+import dev.ingot.oci.layer.FileIndex;
+import dev.ingot.oci.store.Copier;
+import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.StoredImage;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Text;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Stores a candidate beside its foundation. The finish is laid with no engine. */
+final class RepositoryDestination implements Destination<RepositoryDestination.Received> {
+  private final BuildJob job;
+  private final Reference repository;
+  private final Store store;
+  private final FileIndexCache fileIndexes;
+
+  /** A foundation whose layers are in the repository. */
+  record Received(StoredImage image, Optional<FileIndex> survey) {}
+
+  RepositoryDestination(BuildJob job, Reference repository) {
+    this.job = job;
+    this.repository = repository;
+    this.store = job.stores().open(repository);
+    this.fileIndexes = new FileIndexCache(job, store);
+  }
+
+  @Override
+  public void checkOpen() {
+    Descriptor unused = store.putBlob(MediaTypes.EMPTY, "{}".getBytes(UTF_8));
+  }
+
+  @Override
+  public boolean isEngine() {
+    return false;
+  }
+
+  @Override
+  public Received receive(Image foundation, Optional<Fingerprint> fingerprint) {
+    StoredImage source =
+        foundation instanceof Image.InEngine inEngine
+            ? export(inEngine)
+            : foundation.stored().orElseThrow();
+    StoredImage here = new Copier(job.invocation()).copy(source, store);
+    fingerprint.ifPresent(known -> store.tag(here.manifest(), known.tag()));
+    StoredImage nearest = source.reference() instanceof LayoutReference ? source : here;
+    // A foundation of ours is surveyed now, for the sake of whichever finish comes next.
+    boolean wanted = fingerprint.isPresent() || job.plan().finish().laysFiles();
+    return new Received(here, wanted ? Optional.of(fileIndexes.of(nearest)) : Optional.empty());
+  }
+
+  @Override
+  public String finish(Finish planned, Received foundation) {
+    FileIndex fileIndex = foundation.survey().orElseGet(() -> FileIndex.of(List.of()));
+    Finish finish = planned.withRootsAsFiles(() -> fileIndex, job.progress());
+    StoredImage image =
+        new Overlay(job.invocation(), job.options().compression())
+            .lay(finish, foundation.image(), fileIndex);
+    // Registries delete what has no tag.
+    store.tag(image.manifest(), "candidate-" + image.manifest().digest().hex());
+    job.options().tag().ifPresent(name -> nameInEngine(image, name));
+    return repository.withDigest(image.manifest().digest()).toString();
+  }
+
+  private void nameInEngine(StoredImage image, String name) {
+    Engine engine = job.engines().require("--tag");
+    String id = new ImageTransfer(job.invocation(), engine).ensure(image).id();
+    job.invocation().cleanup().throwIfStopping();
+    engine.tag(id, name);
+  }
+
+  private StoredImage export(Image.InEngine foundation) {
+    DiskCache cache = new DiskCache(job.invocation());
+    String key =
+        "export-"
+            + Text.enumName(job.options().compression())
+            + "-"
+            + foundation.configDigest().hex();
+    Optional<StoredImage> earlier =
+        cache.read(key).flatMap(digest -> stillHere(digest, foundation));
+    if (earlier.isPresent()) {
+      return earlier.get();
+    }
+    AtomicReference<FileIndex> survey = new AtomicReference<>();
+    ExportOptions exportOptions =
+        new ExportOptions(job.options().compression(), foundation.base(), Optional.of(survey::set));
+    StoredImage stored =
+        new ImageTransfer(job.invocation(), job.engines().require("reading an image from it"))
+            .export(foundation.image(), store, exportOptions);
+    fileIndexes.learn(stored, requireNonNull(survey.get()));
+    cache.write(key, stored.manifest().digest().toString().getBytes(UTF_8));
+    return stored;
+  }
+
+  /** The manifest that an earlier run here made of the same image, if the repository has it. */
+  private Optional<StoredImage> stillHere(byte[] digest, Image foundation) {
+    try {
+      Reference reference = repository.withDigest(Digest.parse(new String(digest, UTF_8)));
+      return Optional.of(job.stores().resolve(reference, job.platform()))
+          .filter(image -> image.config().digest().equals(foundation.configDigest()))
+          .filter(image -> image.manifest().layers().stream().allMatch(store::hasBlob));
+    } catch (Failure e) {
+      return Optional.empty();
+    }
+  }
+}

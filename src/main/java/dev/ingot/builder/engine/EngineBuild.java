@@ -1,0 +1,146 @@
+package dev.ingot.builder.engine;
+
+import dev.ingot.builder.BuildJob;
+import dev.ingot.builder.containerfile.Containerfile;
+import dev.ingot.builder.containerfile.Renderer;
+import dev.ingot.builder.plan.Fingerprint;
+import dev.ingot.builder.plan.Finish;
+import dev.ingot.builder.plan.Plan;
+import dev.ingot.engine.Engine;
+import dev.ingot.engine.EngineImage;
+import dev.ingot.engine.EngineKind;
+import dev.ingot.http.Proxies;
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.Command;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
+import dev.ingot.system.Redactor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Has an engine build a plan. The result gets no name, so a failure moves no tag. */
+public final class EngineBuild {
+  private final BuildJob job;
+  private final Invocation invocation;
+  private final Engine engine;
+
+  public EngineBuild(BuildJob job, Engine engine) {
+    this.job = job;
+    this.invocation = job.invocation();
+    this.engine = engine;
+  }
+
+  public EngineImage foundation(Fingerprint fingerprint, EngineImage base) {
+    Plan whole = job.plan();
+    Finish mark =
+        Finish.ofLabel(
+            Fingerprint.LABEL, fingerprint.digest().toString(), whole.finish().location());
+    List<Secret> secrets = new ArrayList<>(job.options().secrets());
+    secrets.addAll(NetworkAccess.secrets(job));
+    secrets.add(DownloadCache.script());
+    return run(new Plan(whole.name(), whole.foundation(), mark), base, secrets);
+  }
+
+  public EngineImage finish(Finish finish, EngineImage foundation) {
+    return run(
+        new Plan(job.plan().name(), new Plan.Foundation(Map.of(), List.of()), finish),
+        foundation,
+        List.of());
+  }
+
+  private EngineImage run(Plan plan, EngineImage base, List<Secret> secrets) {
+    Containerfile containerfile =
+        new Containerfile(plan, Optional.empty(), secrets.stream().map(Secret::id).toList());
+    // BuildKit takes no id after FROM, and any shared name could move during the build.
+    String pinned = "localhost/ingot/building:" + UUID.randomUUID();
+    Cleanup.Task unpin = invocation.cleanup().defer(() -> engine.removeTag(pinned));
+    try (unpin) {
+      engine.tag(base.id(), pinned);
+      return build(containerfile, containerfile.arguments(pinned, base.user()), secrets);
+    }
+  }
+
+  private EngineImage build(
+      Containerfile containerfile, Map<String, String> arguments, List<Secret> secrets) {
+    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory();
+        Cleanup.Held<Path> secretDirectory = invocation.scratchDirectory()) {
+      Path context = scratch.value().resolve("context");
+      Path idFile = scratch.value().resolve("id");
+      new Renderer(invocation.cleanup()).write(containerfile, context);
+
+      List<String> options = new ArrayList<>();
+      options.add("--iidfile=" + idFile);
+      options.add("--file=" + context.resolve(Containerfile.FILE_NAME));
+      options.add("--platform=" + job.platform());
+      if (job.options().refresh()) {
+        options.add("--no-cache");
+      }
+      if (engine.kind() == EngineKind.PODMAN) {
+        options.add("--pull=never");
+      }
+      arguments.forEach((name, value) -> options.add("--build-arg=" + name + "=" + value));
+      for (Secret secret : secrets) {
+        options.add(
+            "--secret=id=%s,src=%s"
+                .formatted(secret.id(), secret.writeInto(secretDirectory.value())));
+      }
+      Command build = engine.buildCommand().with(options).with(context.toString());
+      for (boolean first = true; ; first = false) {
+        BuildLog log =
+            new BuildLog(
+                containerfile.markers(),
+                redactor(),
+                invocation.progress(),
+                job.options().verbose());
+        if (succeeds(build, log, options.get(0))) {
+          return result(idFile);
+        }
+        if (!first || !log.lostConnection()) {
+          throw log.failure();
+        }
+        invocation.progress().warn("BuildKit lost its connection. Trying once more");
+      }
+    }
+  }
+
+  private Redactor redactor() {
+    List<String> secrets = new ArrayList<>(Proxies.from(invocation.environment()).secrets());
+    job.options().secrets().forEach(secret -> secrets.add(secret.text()));
+    return new Redactor(secrets);
+  }
+
+  private boolean succeeds(Command build, BuildLog log, String uniqueArgument) {
+    try (PodmanStop stop = new PodmanStop(invocation.cleanup(), uniqueArgument)) {
+      int exitCode =
+          invocation
+              .processes()
+              .follow(
+                  build,
+                  line -> {
+                    if (engine.kind() == EngineKind.PODMAN) {
+                      stop.arm();
+                    }
+                    log.accept(line);
+                  });
+      invocation.cleanup().throwIfStopping();
+      return exitCode == 0;
+    }
+  }
+
+  private EngineImage result(Path idFile) {
+    try {
+      String id = Files.readString(idFile).strip();
+      return engine
+          .inspect(id)
+          .orElseThrow(() -> Failure.environment(engine + " built " + id + ", but lacks it"));
+    } catch (IOException e) {
+      throw Failure.io("learn which image " + engine + " built", e);
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.ingot.builder.plan;
+
+import dev.ingot.check.boot.BootChecks;
+import dev.ingot.check.boot.ModulesCheck;
+import dev.ingot.check.inventory.PackageSpec;
+import dev.ingot.profile.Boot;
+import dev.ingot.profile.Profile;
+import dev.ingot.system.Text;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.SourceLocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The steps of a bootable image. Modules are built before the packages and the initramfs is made
+ * before {@code pip} and {@code run}, so that a profile which adds to those repeats neither.
+ */
+record BootSteps(Profile profile, Boot boot) {
+  private static final String SCRIPT = "boot.sh";
+
+  /** Where in the foundation a step goes. */
+  enum Phase {
+    FIRST,
+    BEFORE_PACKAGES,
+    AFTER_PACKAGES,
+    LAST
+  }
+
+  static List<Step> of(Profile profile, Phase phase) {
+    return profile.boot().map(boot -> new BootSteps(profile, boot).in(phase)).orElse(List.of());
+  }
+
+  private List<Step> in(Phase phase) {
+    return switch (phase) {
+      case FIRST -> boot.kernelPackages().isEmpty() ? List.of(bootableBase()) : List.of();
+      case BEFORE_PACKAGES -> Stream.concat(kernel().stream(), dkms().stream()).toList();
+      case AFTER_PACKAGES ->
+          Stream.concat(
+                  moduleSettings().stream(),
+                  Stream.of(
+                      new Step(
+                          "depmod and initramfs", boot.location(), script("initramfs", List.of()))))
+              .toList();
+      case LAST ->
+          List.of(
+              new Step(
+                  "ldconfig and tidying",
+                  boot.location(),
+                  script("close", profile.settings().libraryPaths())));
+    };
+  }
+
+  private Step bootableBase() {
+    return new Step(
+        "bootable base",
+        profile.base().from().isEmpty() ? boot.location() : profile.base().from().get(0).location(),
+        script("base", List.of()));
+  }
+
+  private List<Step> kernel() {
+    List<Located<PackageSpec>> packages = boot.kernelPackages();
+    return packages.isEmpty()
+        ? List.of()
+        : List.of(
+            new Step(
+                "kernel: " + summary(packages),
+                packages.get(0).location(),
+                installing("kernel", specs(packages))));
+  }
+
+  private List<Step> dkms() {
+    List<Located<PackageSpec>> sources = boot.dkms();
+    if (sources.isEmpty()) {
+      return List.of();
+    }
+    SourceLocation location = sources.get(0).location();
+    List<String> arguments =
+        new ArrayList<>(List.of(Step.BuilderStage.MADE, ModulesCheck.DKMS_RECORDS));
+    arguments.addAll(specs(sources));
+    Step build =
+        new Step(
+            "DKMS: " + summary(sources),
+            location,
+            new Step.BuilderStage(installing("dkms", arguments)));
+    // Sources that stay need headers. Left to choose, dnf takes the newest, and their kernel too.
+    Set<String> staying =
+        profile.foundation().packages().stream()
+            .map(item -> item.value().name())
+            .collect(Collectors.toSet());
+    return sources.stream().anyMatch(source -> staying.contains(source.value().name()))
+        ? List.of(new Step("kernel headers", location, installing("headers", List.of())), build)
+        : List.of(build);
+  }
+
+  /** The initramfs takes a copy of these, so they cannot wait for the finish. */
+  private Optional<Step> moduleSettings() {
+    SortedMap<String, String> files = new TreeMap<>();
+    boot.block().forEach(module -> files.put("block-" + module, "blacklist " + module));
+    boot.options()
+        .forEach(
+            (module, options) ->
+                files.put("options-" + module, "options " + module + " " + options));
+    List<Entry> entries =
+        files.entrySet().stream()
+            .map(
+                file ->
+                    BootFinish.text(
+                        "/usr/lib/modprobe.d/ingot-" + file.getKey() + ".conf",
+                        file.getValue() + "\n"))
+            .toList();
+    return entries.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Step("module settings", boot.location(), new Step.AddFiles(entries)));
+  }
+
+  private Step.Run installing(String verb, List<String> arguments) {
+    String manager = Text.enumName(profile.base().packageManager().orElseThrow());
+    return script(
+        verb,
+        Stream.concat(Stream.of(manager), arguments.stream()).toList(),
+        manager + ".sh",
+        "dkms.sh");
+  }
+
+  private static Step.Run script(String verb, List<String> arguments, String... helpers) {
+    return Step.Run.script(
+            SCRIPT, Stream.concat(Stream.of(verb), arguments.stream()).toList(), helpers)
+        .withInputs(Map.of("kernels.sh", Step.Bytes.of(BootChecks.kernelFunctions())));
+  }
+
+  private static List<String> specs(List<Located<PackageSpec>> packages) {
+    return packages.stream().map(item -> item.value().toString()).toList();
+  }
+
+  private static String summary(List<Located<PackageSpec>> packages) {
+    return StepNames.of(String.join(", ", specs(packages)));
+  }
+}

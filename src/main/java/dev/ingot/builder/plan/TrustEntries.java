@@ -1,0 +1,126 @@
+package dev.ingot.builder.plan;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.ingot.oci.layer.FileIndex;
+import dev.ingot.oci.layer.Inode;
+import dev.ingot.profile.ImageFile.Owner;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Progress;
+import dev.ingot.trust.CaCertificate;
+import dev.ingot.trust.JavaTrustStore;
+import dev.ingot.trust.TrustStoreLayout;
+import dev.ingot.trust.TrustVariables;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.SourceLocation;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The files that a family's update command would leave, worked out without running it. */
+final class TrustEntries {
+  private static final int READABLE = 0644;
+  private static final int LINK = 0777;
+
+  private final FileIndex base;
+  private final SourceLocation location;
+  private final Progress progress;
+  private final TrustStoreLayout layout;
+  private final Map<String, Entry> entries = new LinkedHashMap<>();
+
+  private TrustEntries(FileIndex base, SourceLocation location, Progress progress) {
+    this.base = base;
+    this.location = location;
+    this.progress = progress;
+    this.layout =
+        base.find("/etc/pki/ca-trust").isPresent()
+            ? TrustStoreLayout.RED_HAT
+            : TrustStoreLayout.DEBIAN;
+  }
+
+  static List<Entry> of(List<Located<CaCertificate>> wanted, FileIndex base, Progress progress) {
+    TrustEntries trust = new TrustEntries(base, wanted.get(0).location(), progress);
+    List<CaCertificate> roots = wanted.stream().map(Located::value).toList();
+    trust.addToBundle(roots);
+    roots.forEach(trust::addAnchor);
+    trust.addToJava(roots);
+    return List.copyOf(trust.entries.values());
+  }
+
+  private void addToBundle(List<CaCertificate> roots) {
+    String path = base.resolve(layout.bundle());
+    Optional<Inode> existing = base.at(path);
+    if (!path.startsWith("/etc/") || (existing.isPresent() && existing.get().content().isEmpty())) {
+      throw Failure.input(
+          "%s: cannot add to the base's %s, which is not a file of up to 2 MB under /etc. trust needs a base of the Debian or Red Hat family"
+              .formatted(location, layout.bundle()));
+    }
+    StringBuilder bundle =
+        new StringBuilder(
+            new String(existing.flatMap(Inode::content).orElse(new byte[0]), ISO_8859_1));
+    if (bundle.isEmpty()) {
+      progress.warn(
+          location
+              + ": the base has no public roots, so the image will trust these certificates alone."
+              + " Add ca-certificates to \"packages\" to have both");
+    } else if (bundle.charAt(bundle.length() - 1) != '\n') {
+      bundle.append('\n');
+    }
+    roots.stream()
+        .map(CaCertificate::pem)
+        .filter(pem -> bundle.indexOf(pem) < 0)
+        .forEach(bundle::append);
+    replace(path, bundle.toString().getBytes(ISO_8859_1));
+    if (!base.resolve(TrustVariables.BUNDLE).equals(path)) {
+      link(TrustVariables.BUNDLE, layout.bundle());
+    }
+  }
+
+  /** A later run of the update command starts from the anchors, and so keeps ours. */
+  private void addAnchor(CaCertificate root) {
+    String anchor = layout.anchors() + "/" + root.fileName() + ".crt";
+    String name = root.fileName() + ".pem";
+    put(anchor, new Entry.Text(root.pem()), READABLE);
+    link(layout.hashedDirectory() + "/" + name, anchor);
+    // Roots of one name, as when a key is renewed, are numbered without a gap.
+    for (int number = 0; ; number++) {
+      String hashed = layout.hashedDirectory() + "/" + root.subjectHash() + "." + number;
+      Optional<Inode> taken =
+          base.at(
+              base.resolve(layout.hashedDirectory()) + hashed.substring(hashed.lastIndexOf('/')));
+      if (!entries.containsKey(hashed)
+          && taken.map(inode -> inode.target().equals(name)).orElse(true)) {
+        link(hashed, name);
+        return;
+      }
+    }
+  }
+
+  private void addToJava(List<CaCertificate> roots) {
+    String path = base.resolve(layout.javaRoots());
+    if (path.startsWith("/etc/") && base.at(path).isPresent()) {
+      base.at(path)
+          .flatMap(Inode::content)
+          .flatMap(store -> JavaTrustStore.with(store, roots))
+          .ifPresentOrElse(
+              store -> replace(path, store),
+              () ->
+                  progress.warn(
+                      "%s: Java will not trust these certificates: its %s cannot be opened with the usual password"
+                          .formatted(location, path)));
+    }
+  }
+
+  private void replace(String path, byte[] content) {
+    put(path, new Entry.Bytes(content), base.at(path).map(Inode::mode).orElse(READABLE));
+  }
+
+  private void link(String path, String target) {
+    put(path, new Entry.Link(target), LINK);
+  }
+
+  private void put(String path, Entry.Content content, int mode) {
+    entries.put(path, new Entry(path, content, mode, Owner.ROOT));
+  }
+}

@@ -1,7 +1,0 @@
-package dev.ingot.check;
-
-/** What installs a base's system packages. */
-public enum PackageManager {
-  APT,
-  DNF
-}

@@ -1,0 +1,64 @@
+package dev.ingot.check.general;
+
+import dev.ingot.check.BoundedRegex;
+import dev.ingot.check.Check;
+import dev.ingot.check.CheckType;
+import dev.ingot.check.Evidence;
+import dev.ingot.check.Finding;
+import dev.ingot.check.Output;
+import dev.ingot.check.Probe;
+import dev.ingot.check.Stage;
+import dev.ingot.system.Text;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import java.util.List;
+import java.util.Optional;
+
+/** A shell command must end with the right status and, if asked, print the right thing. */
+public record CommandCheck(String run, Optional<BoundedRegex> stdout, int exit) implements Check {
+  private static final Key<String> RUN =
+      Key.required("run", ScalarSchema.TEXT, "The commands, for sh -e.");
+  private static final Key<BoundedRegex> STDOUT =
+      Key.optional("stdout", BoundedRegex.SCHEMA, "A regular expression to find in the output.");
+  private static final Key<Integer> EXIT =
+      Key.optional("exit", ScalarSchema.number(0, 255), "The exit status to expect. 0 by default.");
+
+  public static final CheckType TYPE =
+      new CheckType(
+          "command",
+          Stage.IMAGE,
+          RecordSchema.of(
+              List.of(RUN, STDOUT, EXIT),
+              values ->
+                  new CommandCheck(
+                      values.require(RUN), values.get(STDOUT), values.get(EXIT).orElse(0))));
+
+  @Override
+  public Probe probe() {
+    // Without -e, only a script's last line could fail it.
+    return Probe.inImage("set -e; " + run);
+  }
+
+  @Override
+  public Finding judge(Evidence evidence) {
+    Output output = evidence.image();
+    if (output.exitCode() != exit) {
+      return Finding.fail("exit status %d, not %d: %s", output.exitCode(), exit, output.errorLine())
+          .remedy("Run it in the image to see why: " + run.strip());
+    }
+    String printed = Text.printable(output.stdout());
+    String first = printed.strip().lines().findFirst().orElse("");
+    if (stdout.isEmpty()) {
+      return Finding.pass("%s", first.isEmpty() ? "exit status " + exit : first);
+    }
+    return stdout
+        .get()
+        .firstLineIn(printed)
+        .map(line -> Finding.pass("%s", line))
+        .orElseGet(
+            () ->
+                Finding.fail("the output does not match %s: \"%s\"", stdout.get(), first)
+                    .remedy("Fix the image, or \"stdout\" if the output is right."));
+  }
+}

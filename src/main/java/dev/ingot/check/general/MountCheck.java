@@ -1,0 +1,95 @@
+package dev.ingot.check.general;
+
+import dev.ingot.check.Blame;
+import dev.ingot.check.Check;
+import dev.ingot.check.CheckType;
+import dev.ingot.check.Evidence;
+import dev.ingot.check.Finding;
+import dev.ingot.check.Output;
+import dev.ingot.check.Probe;
+import dev.ingot.check.Stage;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A path must be on a mount of its own, as a cache that outlives the container is. */
+public record MountCheck(String path, boolean writable) implements Check {
+  private static final Key<String> PATH =
+      Key.required(
+          "path", ScalarSchema.ABSOLUTE_PATH, "A directory that must be on a mount other than /.");
+  private static final Key<Boolean> WRITABLE =
+      Key.optional("writable", ScalarSchema.FLAG, "With false, it may be read-only.");
+
+  public static final CheckType TYPE =
+      new CheckType(
+          "mount",
+          Stage.HARDWARE,
+          RecordSchema.of(
+              List.of(PATH, WRITABLE),
+              values -> new MountCheck(values.require(PATH), values.get(WRITABLE).orElse(true))));
+
+  /** The mount point is the fifth field, and the file system's type follows a dash. */
+  private static final Pattern MOUNT = Pattern.compile("(?:\\S+ ){4}(\\S+) .*? - (\\S+) .*");
+
+  private static final Pattern OCTAL = Pattern.compile("\\\\([0-7]{3})");
+
+  private record Mount(String point, String type) {}
+
+  @Override
+  public Probe probe() {
+    return Probe.inImage(
+        Probe.script(MountCheck.class, "mount.sh", List.of(path, writable ? "write" : "")));
+  }
+
+  @Override
+  public Finding judge(Evidence evidence) {
+    Output output = evidence.image();
+    return judge(output).blaming(Blame.HOST).quoting(output.stderr() + "\n");
+  }
+
+  private Finding judge(Output output) {
+    String mountIt = "Mount it in the job, and here with --mount SRC:" + path;
+    if (output.lines().contains("missing")) {
+      return Finding.fail("%s does not exist, or cannot be entered", path).remedy(mountIt);
+    }
+    Optional<Mount> mount =
+        output.column("directory").stream()
+            .findFirst()
+            .flatMap(directory -> mountOf(directory, output));
+    if (output.exitCode() != 0 || mount.isEmpty()) {
+      return Finding.error("cannot read the mounts: %s", output.errorLine());
+    }
+    if (mount.get().point().equals("/")) {
+      return Finding.fail("%s is a plain directory, not a mount", path).remedy(mountIt);
+    }
+    if (writable && !output.lines().contains("written")) {
+      return Finding.fail("%s is mounted, but cannot be written: %s", path, output.errorLine())
+          .remedy("Mount it read-write, and let the image's user write there.");
+    }
+    return Finding.pass(
+        "%s is on a%s %s mount", path, writable ? " writable" : "", mount.get().type());
+  }
+
+  /** The deepest mount that holds the directory, and of those at one point the topmost. */
+  private static Optional<Mount> mountOf(String directory, Output output) {
+    return output.lines().stream()
+        .map(MOUNT::matcher)
+        .filter(Matcher::matches)
+        .map(line -> new Mount(unescape(line.group(1)), line.group(2)))
+        .filter(
+            mount -> mount.point().equals("/") || (directory + "/").startsWith(mount.point() + "/"))
+        .reduce((one, later) -> later.point().length() >= one.point().length() ? later : one);
+  }
+
+  private static String unescape(String point) {
+    return OCTAL
+        .matcher(point)
+        .replaceAll(
+            code ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 8))));
+  }
+}

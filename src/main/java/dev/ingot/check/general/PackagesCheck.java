@@ -1,0 +1,97 @@
+package dev.ingot.check.general;
+
+import dev.ingot.check.Check;
+import dev.ingot.check.CheckType;
+import dev.ingot.check.Evidence;
+import dev.ingot.check.Finding;
+import dev.ingot.check.Output;
+import dev.ingot.check.Probe;
+import dev.ingot.check.Stage;
+import dev.ingot.check.inventory.PackageManager;
+import dev.ingot.check.inventory.PackageSpec;
+import dev.ingot.system.Text;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Each package must be installed whole, at its pinned version. */
+public record PackagesCheck(List<PackageSpec> wanted, Optional<PackageManager> manager)
+    implements Check {
+  public static final Key<List<PackageSpec>> NAMES =
+      Key.required(
+          "names",
+          PackageSpec.listOf(ScalarSchema.parsed(PackageSpec::parse)),
+          "NAME or NAME=VERSION. The profile's packages by default.");
+  public static final Key<PackageManager> MANAGER =
+      Key.optional(
+          "packageManager",
+          ScalarSchema.oneOf(PackageManager.class),
+          "Whose database to ask. The base's by default, else whichever the image has.");
+
+  public static final CheckType TYPE =
+      new CheckType(
+          "packages",
+          Stage.IMAGE,
+          RecordSchema.of(
+              List.of(NAMES, MANAGER),
+              values -> new PackagesCheck(values.require(NAMES), values.get(MANAGER))));
+
+  /** A package that is installed, under every name that would install it. */
+  private record Installed(String name, String version, Set<String> aliases) {
+    static Installed of(List<String> row) {
+      String name = row.get(1);
+      Set<String> aliases =
+          new HashSet<>(List.of(name, name + ":" + row.get(2), name + "." + row.get(2)));
+      Stream.of(row.get(4).split(", ")).forEach(provided -> aliases.add(provided.split(" ", 2)[0]));
+      return new Installed(name, row.get(3), aliases);
+    }
+  }
+
+  @Override
+  public Probe probe() {
+    List<String> arguments = new ArrayList<>(List.of(manager.map(Text::enumName).orElse("any")));
+    wanted.forEach(spec -> arguments.add(spec.name()));
+    return Probe.inImage(Probe.script(PackagesCheck.class, "packages.sh", arguments));
+  }
+
+  @Override
+  public Finding judge(Evidence evidence) {
+    Output output = evidence.image();
+    if (output.exitCode() != 0) {
+      return Finding.error("cannot list the installed packages: %s", output.errorLine());
+    }
+    List<Installed> installed =
+        output.rows("package", 5).stream()
+            .filter(row -> row.get(0).equals("installed"))
+            .map(Installed::of)
+            .toList();
+    List<String> faults = new ArrayList<>();
+    StringBuilder seen = new StringBuilder();
+    for (PackageSpec spec : wanted) {
+      List<Installed> found =
+          installed.stream().filter(p -> p.aliases().contains(spec.name())).toList();
+      found.forEach(p -> seen.append(p.name()).append(' ').append(p.version()).append('\n'));
+      if (found.isEmpty()) {
+        faults.add(spec.name() + " is not installed");
+        seen.append(spec.name()).append(" (none)\n");
+      } else if (found.stream().noneMatch(p -> spec.accepts(p.version()))) {
+        faults.add(
+            "%s is at %s, not %s"
+                .formatted(spec.name(), found.get(0).version(), spec.version().orElseThrow()));
+      }
+    }
+    Finding finding =
+        faults.isEmpty()
+            ? Finding.pass("%s installed", Text.count(wanted.size(), "package"))
+            : Finding.fail("%s", String.join("; ", faults))
+                .remedy(
+                    "List it under \"packages\", and see that no later step removes or upgrades it.");
+    return finding.quoting(seen.toString());
+  }
+}

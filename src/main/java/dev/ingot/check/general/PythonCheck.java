@@ -1,0 +1,110 @@
+package dev.ingot.check.general;
+
+import dev.ingot.check.Check;
+import dev.ingot.check.CheckType;
+import dev.ingot.check.Evidence;
+import dev.ingot.check.Finding;
+import dev.ingot.check.Output;
+import dev.ingot.check.Probe;
+import dev.ingot.check.Stage;
+import dev.ingot.check.inventory.Requirement;
+import dev.ingot.system.Resources;
+import dev.ingot.system.Text;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.RecordSchema;
+import dev.ingot.yaml.ScalarSchema;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Python's packages must be at their pins and agree with each other, and its modules must load. */
+public record PythonCheck(String interpreter, List<Requirement> requirements, List<String> imports)
+    implements Check {
+  public static final ScalarSchema<String> PROGRAM =
+      ScalarSchema.matching("/?\\w[\\w.+/-]*", "a program, such as python3.12, or its path");
+  public static final Key<List<Requirement>> REQUIREMENTS =
+      Key.optional(
+          "requirements",
+          Requirement.listOf(ScalarSchema.parsed(Requirement::parse)),
+          "Pins that must hold, along with pip check. The profile's pip by default.");
+  private static final Key<List<String>> IMPORTS =
+      Key.optional(
+          "imports",
+          ListSchema.of(
+                  ScalarSchema.matching("[\\p{L}_][\\p{L}\\w.]*", "a module, such as os.path"))
+              .distinct(),
+          "Modules that must load.");
+  public static final Key<String> INTERPRETER =
+      Key.optional("interpreter", PROGRAM, "The Python to ask. python3 on PATH by default.");
+  public static final CheckType TYPE =
+      new CheckType(
+          "python",
+          Stage.IMAGE,
+          RecordSchema.<Check>of(
+                  List.of(REQUIREMENTS, IMPORTS, INTERPRETER),
+                  values ->
+                      new PythonCheck(
+                          values.get(INTERPRETER).orElse("python3"),
+                          values.list(REQUIREMENTS),
+                          values.list(IMPORTS)))
+              .needingAnyOf(REQUIREMENTS, IMPORTS));
+
+  @Override
+  public Probe probe() {
+    List<String> arguments = new ArrayList<>();
+    arguments.add(interpreter);
+    arguments.add(Resources.text(PythonCheck.class, "python.py"));
+    requirements.forEach(requirement -> arguments.add("pin:" + requirement));
+    imports.forEach(module -> arguments.add("import:" + module));
+    return Probe.inImage(Probe.script(PythonCheck.class, "python.sh", arguments));
+  }
+
+  @Override
+  public Finding judge(Evidence evidence) {
+    Output output = evidence.image();
+    if (!output.column("absent").isEmpty()) {
+      return Finding.fail("%s is not on PATH", interpreter)
+          .remedy("Install it, and keep the image's PATH when you run the image.");
+    }
+    List<List<String>> pins = output.rows("pin", 3);
+    List<List<String>> pipCheck = output.rows("pip-check", 2);
+    List<String> clashes = new ArrayList<>();
+    pins.stream()
+        .filter(pin -> pin.get(0).equals("broken"))
+        .forEach(pin -> clashes.add("%s does not hold: %s".formatted(pin.get(1), pin.get(2))));
+    pipCheck.stream()
+        .filter(row -> !row.get(0).equals("0"))
+        .forEach(row -> clashes.add("pip check: " + row.get(1)));
+    if (!clashes.isEmpty()) {
+      return Finding.fail("%s", String.join("; ", clashes))
+          .remedy("List every package under \"pip\", so that one resolution sees them all.");
+    }
+    List<String> loaded = output.column("imported");
+    for (String tried : output.column("importing")) {
+      if (!loaded.contains(tried)) {
+        return Finding.fail("cannot import %s: %s", tried, output.errorLine())
+            .remedy("Add what is missing to \"pip\", \"packages\" or \"libraryPaths\".");
+      }
+    }
+    List<String> version = output.column("version");
+    if (output.exitCode() != 0
+        || version.isEmpty()
+        || pins.size() != requirements.size()
+        || pipCheck.isEmpty() != requirements.isEmpty()
+        || !loaded.containsAll(imports)) {
+      return Finding.error("cannot examine %s: %s", interpreter, output.errorLine());
+    }
+    return Finding.pass("Python %s: %s", version.get(0), proven());
+  }
+
+  private String proven() {
+    List<String> parts = new ArrayList<>();
+    if (!requirements.isEmpty()) {
+      parts.add(Text.count(requirements.size(), "requirement") + " met, pip check is clean");
+    }
+    if (!imports.isEmpty()) {
+      parts.add("imports " + String.join(", ", imports));
+    }
+    return String.join(", ", parts);
+  }
+}

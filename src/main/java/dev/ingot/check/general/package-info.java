@@ -1,0 +1,5 @@
+/** Checks that suit any image: commands, files, libraries, packages and services. */
+@NullMarked
+package dev.ingot.check.general;
+
+import org.jspecify.annotations.NullMarked;

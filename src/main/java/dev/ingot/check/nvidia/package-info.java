@@ -1,5 +1,0 @@
-/** NVIDIA GPUs. */
-@NullMarked
-package dev.ingot.check.nvidia;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,52 @@
+package dev.ingot.check.suite;
+
+import dev.ingot.check.CheckType;
+import dev.ingot.check.boot.BootChecks;
+import dev.ingot.check.general.CommandCheck;
+import dev.ingot.check.general.FileCheck;
+import dev.ingot.check.general.LibrariesCheck;
+import dev.ingot.check.general.MountCheck;
+import dev.ingot.check.general.PackagesCheck;
+import dev.ingot.check.general.PythonCheck;
+import dev.ingot.check.general.ServiceCheck;
+import dev.ingot.check.general.TrustCheck;
+import dev.ingot.check.kernellog.KernelLogCheck;
+import dev.ingot.check.policy.PolicyCheck;
+import dev.ingot.check.vendor.DevicesCheck;
+import dev.ingot.check.vendor.FrameworkCheck;
+import dev.ingot.check.vendor.Vendors;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Every type of check. A vendor lists its own. */
+public final class CheckTypes {
+  private static final List<CheckType> GENERAL =
+      List.of(
+          CommandCheck.TYPE,
+          FileCheck.TYPE,
+          PackagesCheck.TYPE,
+          LibrariesCheck.TYPE,
+          PythonCheck.TYPE,
+          TrustCheck.TYPE,
+          PolicyCheck.TYPE,
+          DevicesCheck.TYPE,
+          KernelLogCheck.TYPE,
+          FrameworkCheck.TYPE,
+          MountCheck.TYPE,
+          ServiceCheck.TYPE);
+
+  public static final List<CheckType> ALL =
+      Stream.of(
+              GENERAL.stream(),
+              BootChecks.ALL.stream(),
+              Vendors.ALL.stream().flatMap(vendor -> vendor.checks().stream()))
+          .flatMap(types -> types)
+          .toList();
+
+  private CheckTypes() {}
+
+  static Optional<CheckType> named(String name) {
+    return ALL.stream().filter(type -> type.name().equals(name)).findAny();
+  }
+}

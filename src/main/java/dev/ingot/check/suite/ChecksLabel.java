@@ -1,0 +1,71 @@
+package dev.ingot.check.suite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ingot.check.Kind;
+import dev.ingot.oci.Digest;
+import dev.ingot.system.Json;
+import dev.ingot.system.Text;
+import dev.ingot.yaml.JsonNodes;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.Node;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.SourceLocation;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A suite as an image carries it. Anyone can write a label, so it is validated like a profile. */
+public record ChecksLabel(String json, Suite suite) {
+  public static final String NAME = "dev.ingot.checks";
+
+  static final int VERSION = 1;
+  private static final int MAX_CHARS = 4 << 20;
+
+  /** The label for a profile that has conformed. */
+  public static String write(Mapping profile) {
+    Set<String> keys = Suite.SCHEMA.keys().stream().map(Key::name).collect(Collectors.toSet());
+    ObjectNode label = JsonNodeFactory.instance.objectNode().put("version", VERSION);
+    label.put("kind", Text.enumName(Kind.CONTAINER));
+    label.setAll((ObjectNode) JsonNodes.toJson(profile.keeping(keys::contains)));
+    try {
+      return Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(label);
+    } catch (JsonProcessingException e) {
+      throw new AssertionError("a tree of text can always be written", e);
+    }
+  }
+
+  /** Reads the label of the image that users know as {@code owner}. */
+  public static ChecksLabel read(String json, String owner) {
+    SourceLocation location = SourceLocation.of("label " + NAME + " of " + owner);
+    Problems problems = new Problems();
+    if (json.length() > MAX_CHARS) {
+      throw problems.fatal(location, "larger than the limit of 4 MB");
+    }
+    JsonNode tree;
+    try {
+      tree = Json.MAPPER.readTree(json);
+    } catch (JsonProcessingException e) {
+      throw problems.fatal(location, "not valid JSON. Rebuild the image, or give --profile");
+    }
+    if (!(tree instanceof ObjectNode label) || label.path("version").asInt() != VERSION) {
+      throw problems.fatal(
+          location,
+          "not of version " + VERSION + ". Use the Ingot that built it, or give --profile");
+    }
+    label.remove("version");
+    Node suite = Suite.SCHEMA.validate(JsonNodes.fromJson(label, location), "the label", problems);
+    problems.throwIfAny();
+    return new ChecksLabel(json, Suite.SCHEMA.read(suite));
+  }
+
+  /** Results count only for the checks that they were made with. */
+  public Digest digest() {
+    return Digest.of(json.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,5 @@
+/** Output to a terminal or a CI log. */
+@NullMarked
+package dev.ingot.cli.console;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package dev.ingot.cli.options;
+
+import dev.ingot.cli.IngotCommand;
+import dev.ingot.engine.NamedImage;
+import dev.ingot.publish.Attacher;
+import dev.ingot.publish.sbom.Sbom;
+import dev.ingot.publish.sign.Cosign;
+import dev.ingot.report.Report;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
+import dev.ingot.verify.ImageUnderTest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What {@code verify} leaves beside an image, for whoever publishes or uses it. */
+public final class AttachOptions {
+
+  @Option(
+      names = "--sbom",
+      paramLabel = "FILE",
+      description = "Also write the image's SBOM, as CycloneDX JSON.")
+  private @Nullable Path sbomFile;
+
+  @Option(
+      names = "--attach",
+      description = "Store the result and an SBOM beside the image, in its registry or directory.")
+  private boolean attach;
+
+  @Option(
+      names = "--sign",
+      paramLabel = "KEY",
+      description = "Sign the attached result with this cosign key: a file or a URI.")
+  private @Nullable String key;
+
+  /** Refuses what could not be done, before a long run is spent on it. */
+  public void validate(boolean hasImage) {
+    if (key != null && !attach) {
+      throw Failure.input(
+          "--sign needs --attach: it signs the result that is stored beside the image");
+    }
+    if (!hasImage && (attach || sbomFile != null)) {
+      throw Failure.input((attach ? "--attach" : "--sbom") + " needs an IMAGE");
+    }
+    if (sbomFile != null && Files.isDirectory(sbomFile)) {
+      throw Failure.input(
+          "--sbom: " + sbomFile + " is a directory. Name a file, such as sbom.cdx.json");
+    }
+  }
+
+  public NamedImage find(String image, IngotCommand ingot) {
+    NamedImage named = NamedImage.find(image, ingot.engines(), ingot.stores());
+    return attach ? Attacher.inStore(named, ingot.stores(), ingot.invocation().progress()) : named;
+  }
+
+  /** Gets ready before the run. What it returns takes the run's report. */
+  public Consumer<Report> prepare(ImageUnderTest underTest, Invocation invocation) {
+    Optional<Cosign> signer =
+        Optional.ofNullable(key).map(it -> Cosign.signingWith(it, invocation));
+    Optional<Attacher> attacher =
+        underTest
+            .stored()
+            .filter(image -> attach)
+            .map(image -> new Attacher(invocation, image, signer));
+    return report -> {
+      attacher.ifPresent(it -> it.attach(report));
+      makeSbom(underTest, attacher, invocation);
+    };
+  }
+
+  private void makeSbom(
+      ImageUnderTest underTest, Optional<Attacher> attacher, Invocation invocation) {
+    if (sbomFile == null) {
+      attacher.ifPresent(it -> it.offerSbom(underTest));
+      return;
+    }
+    Sbom sbom = Sbom.of(underTest, invocation);
+    sbom.write(sbomFile, invocation.cleanup());
+    attacher.ifPresent(it -> it.attach(sbom));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.ingot.cli.options;
+
+import dev.ingot.check.Stage;
+import dev.ingot.cli.IngotCommand;
+import dev.ingot.cli.console.Terminal;
+import dev.ingot.report.Report;
+import dev.ingot.report.format.ConsoleFormat;
+import dev.ingot.report.format.ReportFile;
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import picocli.CommandLine.Option;
+
+/** The options that say where a verdict goes, and how strictly it is taken. */
+public final class ReportOptions {
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Also write a report: .json, .xml (JUnit), .md or .html.")
+  private List<ReportFile> files = new ArrayList<>();
+
+  @Option(names = "--strict", description = "Exit 1 on a warning.")
+  private boolean strict;
+
+  /**
+   * Shows the report, hands it to the files and the keepers, and returns the exit code. None of
+   * them stops another: a failure must reach the gate by whichever way is left.
+   */
+  public int deliver(
+      Report report,
+      Set<Stage> required,
+      List<Consumer<Report>> keepers,
+      IngotCommand ingot,
+      Terminal.Screen screen) {
+
+    screen.stream().print(new ConsoleFormat(screen.showsColour()).render(report));
+    Cleanup cleanup = ingot.invocation().cleanup();
+    List<Consumer<Report>> takers = new ArrayList<>();
+    files.forEach(file -> takers.add(it -> file.write(it, cleanup)));
+    takers.addAll(keepers);
+    List<Fault> faults = new ArrayList<>();
+    report.fault(required, strict).ifPresent(faults::add);
+    for (Consumer<Report> taker : takers) {
+      try {
+        taker.accept(report);
+      } catch (Failure e) {
+        cleanup.throwIfStopping();
+        ingot.terminal().error(e.getMessage());
+        faults.add(e.fault());
+      }
+    }
+    // The image's fault outranks the others.
+    return faults.stream().mapToInt(Fault::exitCode).min().orElse(0);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.ingot.cli.options;
+
+import dev.ingot.builder.engine.Secret;
+import dev.ingot.oci.Platform;
+import dev.ingot.system.Environment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how a foundation's steps run, for build and lock alike. */
+public final class StepOptions {
+
+  @Option(
+      names = "--platform",
+      paramLabel = "OS/ARCH",
+      description = "Such as linux/arm64. Default: the engine's.")
+  private @Nullable String platform;
+
+  @Option(
+      names = "--secret",
+      paramLabel = "id=NAME,src=FILE",
+      description = "Give the steps /run/secrets/NAME. Also id=NAME,env=VARIABLE.")
+  private List<String> secrets = new ArrayList<>();
+
+  @Option(names = "--verbose", description = "Show all that the engine prints.")
+  private boolean verbose;
+
+  public Optional<Platform> platform() {
+    return Optional.ofNullable(platform).map(Platform::parse);
+  }
+
+  public List<Secret> secrets(Environment environment) {
+    return secrets.stream().map(secret -> Secret.read(secret, environment)).toList();
+  }
+
+  public boolean verbose() {
+    return verbose;
+  }
+}

@@ -1,4 +1,0 @@
-package dev.ingot.document;
-
-/** A value and where it was written, for messages that come after reading. */
-public record Located<T>(T value, Place place) {}

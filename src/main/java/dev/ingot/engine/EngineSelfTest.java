@@ -1,0 +1,74 @@
+package dev.ingot.engine;
+
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.Command;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * Finds out whether an engine can build and run by doing both. It needs no network: the image holds
+ * only this machine's own {@code true} and its libraries.
+ */
+public final class EngineSelfTest {
+  private static final Pattern LIBRARY = Pattern.compile("/\\S+(?= \\(0x)");
+  private static final Duration LIMIT = Duration.ofMinutes(2);
+  private static final String CONTAINERFILE =
+      """
+      FROM scratch
+      COPY root/ /
+      RUN --mount=type=secret,id=trial,required=true ["/true"]
+      """;
+
+  private EngineSelfTest() {}
+
+  /** Returns if both work, and otherwise fails with the engine's complaint. */
+  public static void buildAndRun(Invocation invocation, Engine engine) {
+    String name = "localhost/ingot/trial:" + UUID.randomUUID();
+    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory()) {
+      Path context = scratch.value();
+      Path file = layOut(invocation, context);
+      Command build =
+          engine
+              .buildCommand()
+              .with(engine.kind() == EngineKind.PODMAN ? "--layers=false" : "--no-cache")
+              .with("--quiet", "--file=" + file, "--tag=" + name, "--secret=id=trial,src=" + file)
+              .with(context.toString());
+      Cleanup.Task removal = invocation.cleanup().defer(() -> engine.removeTag(name));
+      try (removal;
+          Container container = engine.prepare(ContainerRun.of(name, "/true"))) {
+        invocation.processes().run(build.withTimeout(LIMIT)).orFail("build an image");
+        invocation.processes().run(container.command()).orFail("run a container");
+      }
+    }
+  }
+
+  private static Path layOut(Invocation invocation, Path context) {
+    Path program = invocation.environment().which("true").orElse(Path.of("/bin/true"));
+    String linked = invocation.processes().run(Command.of("ldd", program.toString())).stdout();
+    List<String> libraries =
+        LIBRARY.matcher(linked).results().map(MatchResult::group).distinct().toList();
+    try {
+      copy(program, context.resolve("root/true"));
+      for (String library : libraries) {
+        copy(Path.of(library), context.resolve("root" + library));
+      }
+      return Files.writeString(context.resolve("Containerfile"), CONTAINERFILE);
+    } catch (IOException e) {
+      throw Failure.io("lay out a trial image in " + context, e);
+    }
+  }
+
+  private static void copy(Path from, Path to) throws IOException {
+    Files.createDirectories(Objects.requireNonNull(to.getParent()));
+    Files.copy(from, to);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.ingot.http;
+
+import java.net.URI;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * What the command line says about Ingot's own connections.
+ *
+ * @param extraRoots trusted beside the machine's roots
+ * @param insecureRegistries may speak plain HTTP: {@code HOST:PORT}, or {@code HOST} for any port
+ */
+public record ConnectionOptions(List<X509Certificate> extraRoots, Set<String> insecureRegistries) {
+  public static final ConnectionOptions DEFAULT = new ConnectionOptions(List.of(), Set.of());
+
+  public ConnectionOptions {
+    extraRoots = List.copyOf(extraRoots);
+    insecureRegistries =
+        insecureRegistries.stream()
+            .map(host -> host.toLowerCase(Locale.ROOT).replaceAll("^https?://|/.*", ""))
+            .collect(Collectors.toUnmodifiableSet());
+  }
+
+  boolean allowsPlainHttp(URI address) {
+    Origin origin = Origin.of(address);
+    return origin.isLoopback()
+        || insecureRegistries.contains(origin.host())
+        || insecureRegistries.contains(origin.host() + ":" + origin.port());
+  }
+}

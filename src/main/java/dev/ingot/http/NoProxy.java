@@ -1,0 +1,67 @@
+package dev.ingot.http;
+
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The list in {@code NO_PROXY}: {@code *}, domains, addresses and networks, with optional ports.
+ */
+final class NoProxy {
+  private static final Pattern SEPARATOR = Pattern.compile("[,\\s]+");
+  private static final Pattern WITH_PORT = Pattern.compile("(\\[.*]|[^:]*):(\\d{1,5})");
+  private static final Pattern NETWORK = Pattern.compile("([^/]+)(?:/(\\d{1,3}))?");
+  private static final String OCTET = "(25[0-5]|2[0-4]\\d|1?\\d?\\d)";
+  private static final Pattern LITERAL =
+      Pattern.compile(OCTET + "(\\." + OCTET + "){3}|\\[?[0-9a-f]*:[0-9a-f:]+]?");
+
+  private NoProxy() {}
+
+  static boolean covers(String list, Origin origin) {
+    return SEPARATOR
+        .splitAsStream(list.toLowerCase(Locale.ROOT))
+        .anyMatch(entry -> entryCovers(entry, origin));
+  }
+
+  private static boolean entryCovers(String entry, Origin origin) {
+    Matcher withPort = WITH_PORT.matcher(entry);
+    if (withPort.matches()) {
+      return Integer.parseInt(withPort.group(2)) == origin.port()
+          && entryCovers(withPort.group(1), origin);
+    }
+    String domain = entry.replaceFirst("^\\*?\\.", "");
+    return entry.equals("*")
+        || literal(origin.host())
+            .map(address -> networkCovers(entry, address))
+            .orElseGet(() -> !domain.isEmpty() && ("." + origin.host()).endsWith("." + domain));
+  }
+
+  private static boolean networkCovers(String entry, byte[] address) {
+    Matcher network = NETWORK.matcher(entry);
+    if (!network.matches()) {
+      return false;
+    }
+    int freeBits =
+        network.group(2) == null ? 0 : address.length * 8 - Integer.parseInt(network.group(2));
+    return literal(network.group(1))
+        .filter(start -> start.length == address.length)
+        .map(start -> new BigInteger(1, start).xor(new BigInteger(1, address)))
+        .filter(difference -> difference.bitLength() <= freeBits)
+        .isPresent();
+  }
+
+  /** Asks no name server. */
+  private static Optional<byte[]> literal(String host) {
+    try {
+      return LITERAL.matcher(host).matches()
+          ? Optional.of(InetAddress.getAllByName(host)[0].getAddress())
+          : Optional.empty();
+    } catch (UnknownHostException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.ingot.http;
+
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * An HTTP request that can be sent more than once.
+ *
+ * @param seesOther whether a 303 is followed
+ */
+public record Request(
+    String method,
+    URI address,
+    Map<String, String> headers,
+    Optional<Body> body,
+    boolean seesOther) {
+  public static final String AUTHORIZATION = "Authorization";
+
+  public record Body(String mediaType, long size, Supplier<InputStream> content) {}
+
+  public static Request of(String method, URI address) {
+    return new Request(method, address, Map.of(), Optional.empty(), true);
+  }
+
+  /** Adds to whatever query {@code address} has. */
+  public static URI withQuery(URI address, String query) {
+    return query.isEmpty()
+        ? address
+        : URI.create(address + (address.getRawQuery() == null ? "?" : "&") + query);
+  }
+
+  public Request withHeader(String name, String value) {
+    Map<String, String> all = new HashMap<>(headers);
+    all.put(name, value);
+    return new Request(method, address, all, body, seesOther);
+  }
+
+  public Request takingSeeOtherForAnAnswer() {
+    return new Request(method, address, headers, body, false);
+  }
+
+  public Request withBody(Body newBody) {
+    return new Request(method, address, headers, Optional.of(newBody), seesOther);
+  }
+
+  public Request withBody(String mediaType, byte[] content) {
+    return withBody(new Body(mediaType, content.length, () -> new ByteArrayInputStream(content)));
+  }
+
+  /** Credentials never follow a redirect to another server, in a header or in a form. */
+  Request redirectedTo(URI target) {
+    Map<String, String> kept = new HashMap<>(headers);
+    if (!Origin.of(target).equals(Origin.of(address))) {
+      kept.remove(AUTHORIZATION);
+      if (method.equals("POST")) {
+        return new Request(method, target, kept, Optional.empty(), seesOther);
+      }
+    }
+    return new Request(method, target, kept, body, seesOther);
+  }
+
+  @Override
+  public String toString() {
+    return method + " " + Origin.of(address) + address.getRawPath(); // The rest may be secret.
+  }
+}

@@ -1,0 +1,100 @@
+package dev.ingot.oci.archive;
+
+import dev.ingot.oci.Descriptor;
+import dev.ingot.oci.RegistryReference;
+import dev.ingot.oci.layer.Compression;
+import dev.ingot.oci.layer.FileIndex;
+import dev.ingot.oci.registry.RegistryStore;
+import dev.ingot.oci.store.Copier;
+import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.StoredImage;
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
+import dev.ingot.system.Progress;
+import dev.ingot.system.Workers;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
+
+/**
+ * The bridge to engines, which speak in the tar streams of {@code save} and {@code load}. The
+ * config's bytes cross it unchanged, so an image keeps its id. Neither stream is closed.
+ */
+public final class Archives {
+  private final Invocation invocation;
+
+  public Archives(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  public StoredImage read(InputStream saveTar, Store into) {
+    return read(saveTar, into, ExportOptions.with(Compression.GZIP));
+  }
+
+  /**
+   * Puts the one image of a Docker or OCI archive into a store, under a new OCI manifest and no
+   * tag. A registry gets each layer while the next is compressed. A layout, which never forgets a
+   * blob, gets nothing until the archive is seen to be whole.
+   *
+   * <p>Podman may rewrite a config when it saves an image in a format other than the image's own.
+   */
+  public StoredImage read(InputStream saveTar, Store into, ExportOptions exportOptions) {
+    Copier copier = new Copier(invocation);
+    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory();
+        Workers uploaders = new Workers(Copier.PARALLEL_BLOBS)) {
+      List<Future<?>> uploads = new ArrayList<>();
+      BiConsumer<Store, Descriptor> upload =
+          (from, blob) ->
+              uploads.add(
+                  uploaders.submit(
+                      Executors.callable(() -> copier.copyBlobs(from, List.of(blob), into))));
+      exportOptions
+          .base()
+          .ifPresent(
+              base ->
+                  exportOptions
+                      .baseLayers()
+                      .values()
+                      .forEach(layer -> upload.accept(base.store(), layer)));
+      ArchiveFiles files =
+          new ArchiveFiles(
+              scratch.value(),
+              invocation.cleanup(),
+              exportOptions,
+              into instanceof RegistryStore ? upload : (from, blob) -> {});
+      try (Progress.Transfer transfer = invocation.progress().transfer("Compressing layers", -1)) {
+        files.readAll(saveTar, transfer);
+      }
+      ArchivedImage listed = ArchivedImage.in(files);
+      StoredImage image = listed.assemble(files);
+      exportOptions
+          .indexer()
+          .ifPresent(
+              surveyor ->
+                  surveyor.accept(
+                      FileIndex.of(listed.layers().stream().map(files::listing).toList())));
+      uploads.forEach(Workers::await);
+      return copier.copy(image, into);
+    } catch (IOException e) {
+      throw Failure.io("read the image's archive", e);
+    }
+  }
+
+  /** Writes an archive that Docker and Podman load as {@code name}. */
+  public void write(StoredImage image, String name, OutputStream out) {
+    RegistryReference parsed = RegistryReference.parse(name);
+    try {
+      new ArchiveWriter(invocation, image)
+          .write(parsed.withTag(parsed.tag().orElse("latest")), out);
+    } catch (IOException e) {
+      throw Failure.io("hand over " + image.reference(), e);
+    }
+  }
+}

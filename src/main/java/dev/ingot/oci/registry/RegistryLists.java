@@ -1,0 +1,171 @@
+package dev.ingot.oci.registry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.ingot.http.Request;
+import dev.ingot.http.Response;
+import dev.ingot.oci.Descriptor;
+import dev.ingot.oci.Digest;
+import dev.ingot.oci.Documents;
+import dev.ingot.oci.Manifest;
+import dev.ingot.oci.RegistryReference;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The lists that a registry hands out in pages. Each is read to its end, or not at all. */
+final class RegistryLists {
+
+  private static final int MAX_PAGES = 1000;
+  private static final int TAGS_PER_PAGE = 1000;
+  private static final String TAGS = "tags/list?n=" + TAGS_PER_PAGE;
+  private static final long MAX_TAG_PAGE_BYTES = 256 << 20;
+  private static final Pattern NEXT =
+      Pattern.compile("(?i)<([^>]*)>[^<]*\\brel *= *\"?(?:[\\w ]* )?next\\b");
+
+  /** How registries say that they have no referrers API. GHCR points at a web page. */
+  private static final Set<Integer> NO_API = Set.of(303, 400, 404, 405, 406, 501);
+
+  private final RegistryReference repository;
+  private final RegistryClient client;
+
+  @FunctionalInterface
+  private interface Reader<T> {
+    /** Empty if the answer means that there is no such list. */
+    Optional<Page<T>> read(Response response) throws IOException;
+  }
+
+  private record Page<T>(List<T> items, Optional<URI> next) {}
+
+  RegistryLists(RegistryReference repository, RegistryClient client) {
+    this.repository = repository;
+    this.client = client;
+  }
+
+  /** Not every registry sorts its tags, so none can be skipped. */
+  List<String> tags(String prefix) {
+    String action = "list the tags of " + repository;
+    return this.<String>all(
+            TAGS,
+            action,
+            response ->
+                response.status() == 404
+                    ? Optional.empty()
+                    : Optional.of(tagsIn(response, prefix, action)))
+        .map(tags -> tags.stream().distinct().toList())
+        .orElse(List.of());
+  }
+
+  Optional<List<Descriptor>> referrers(Digest subject) {
+    String name = repository.withDigest(subject).toString();
+    String action = "list the referrers of " + name;
+    return all(
+        "referrers/" + subject,
+        action,
+        response -> {
+          if (NO_API.contains(response.status())) {
+            return Optional.empty();
+          }
+          if (!response.succeeded()) {
+            throw response.unexpected(action);
+          }
+          String origin = "the referrers of " + name;
+          Manifest index = Manifest.parse(Documents.read(response.body(), origin), origin);
+          if (!index.isIndex()) {
+            throw response.unexpected(action);
+          }
+          return Optional.of(new Page<>(index.entries(), linkIn(response)));
+        });
+  }
+
+  private <T> Optional<List<T>> all(String path, String action, Reader<T> reader) {
+    List<T> items = new ArrayList<>();
+    Set<URI> visited = new HashSet<>();
+    Optional<URI> next =
+        Optional.of(client.retries().run(action, () -> client.request("GET", path).address()));
+    while (next.isPresent()) {
+      URI address = next.get();
+      if (!visited.add(address) || visited.size() > MAX_PAGES) {
+        throw Failure.environment("cannot " + action + ": its pages do not end");
+      }
+      Optional<Page<T>> page = client.retries().run(action, () -> page(address, action, reader));
+      if (page.isEmpty()) {
+        if (visited.size() > 1) {
+          throw Failure.environment("cannot " + action + ": a page is missing");
+        }
+        return Optional.empty();
+      }
+      items.addAll(page.get().items());
+      next = page.get().next();
+    }
+    return Optional.of(items);
+  }
+
+  private <T> Optional<Page<T>> page(URI address, String action, Reader<T> reader)
+      throws IOException {
+    Request request = Request.of("GET", address).takingSeeOtherForAnAnswer();
+    try (Response response = client.send(request, client.reading(), action)) {
+      return reader.read(response);
+    }
+  }
+
+  private Optional<URI> linkIn(Response response) {
+    Matcher link = NEXT.matcher(String.join(",", response.headers("Link")));
+    return link.find() ? Optional.of(client.checked(response, link.group(1))) : Optional.empty();
+  }
+
+  /** As a stream, since some registries put all their tags on one page. */
+  private Page<String> tagsIn(Response response, String prefix, String action) throws IOException {
+    if (!response.succeeded()) {
+      throw response.unexpected(action);
+    }
+    List<String> tags = new ArrayList<>();
+    boolean listed = false;
+    int count = 0;
+    String last = "";
+    try (JsonParser json = Json.MAPPER.createParser(response.body())) {
+      for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+        if (json.currentLocation().getByteOffset() > MAX_TAG_PAGE_BYTES) {
+          throw Failure.environment("cannot " + action + ": the list does not end");
+        }
+        listed |= token == JsonToken.FIELD_NAME && json.getText().equals("tags");
+        if (token == JsonToken.VALUE_STRING && isAmongTags(json.getParsingContext())) {
+          count++;
+          last = json.getText();
+          if (last.startsWith(prefix)) {
+            tags.add(last);
+          }
+        }
+      }
+    } catch (JsonProcessingException e) {
+      listed = false;
+    }
+    if (!listed) {
+      throw new IOException("the answer is not a whole list of tags");
+    }
+    Optional<URI> next = linkIn(response);
+    // The link is optional after a full page. A registry that ignores "last" repeats that page.
+    if (next.isEmpty() && count == TAGS_PER_PAGE) {
+      URI after = client.request("GET", TAGS + "&last=" + URLEncoder.encode(last, UTF_8)).address();
+      next = Optional.of(after).filter(it -> !it.equals(response.request().address()));
+    }
+    return new Page<>(tags, next);
+  }
+
+  private static boolean isAmongTags(JsonStreamContext place) {
+    return place.inArray() && "tags".equals(place.getParent().getCurrentName());
+  }
+}

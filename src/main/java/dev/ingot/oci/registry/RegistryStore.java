@@ -1,0 +1,247 @@
+package dev.ingot.oci.registry;
+
+import dev.ingot.http.Request;
+import dev.ingot.http.Response;
+import dev.ingot.http.Retries;
+import dev.ingot.http.Unavailable;
+import dev.ingot.oci.Descriptor;
+import dev.ingot.oci.Digest;
+import dev.ingot.oci.Documents;
+import dev.ingot.oci.Manifest;
+import dev.ingot.oci.MediaTypes;
+import dev.ingot.oci.RegistryReference;
+import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.VerifiedStream;
+import dev.ingot.system.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/** One repository of a registry, by the OCI distribution specification. */
+public final class RegistryStore implements Store {
+  private static final String ACCEPTED = String.join(", ", MediaTypes.MANIFESTS);
+  private static final String BINARY = "application/octet-stream";
+
+  private final RegistryReference repository;
+  private final RegistryClient client;
+
+  public RegistryStore(RegistryReference repository, RegistryClient client) {
+    this.repository = repository;
+    this.client = client;
+  }
+
+  @Override
+  public RegistryReference reference() {
+    return repository;
+  }
+
+  @Override
+  public Optional<Manifest> findManifest(String tag) {
+    return getManifest(repository.withTag(tag));
+  }
+
+  @Override
+  public Optional<Manifest> findManifest(Digest digest) {
+    return getManifest(repository.withDigest(digest));
+  }
+
+  @Override
+  public Optional<Manifest> findDefaultManifest() {
+    return findManifest("latest");
+  }
+
+  @Override
+  public void putManifest(Manifest manifest) {
+    putManifest(manifest, repository.withDigest(manifest.digest()));
+  }
+
+  @Override
+  public void tag(Manifest manifest, String tag) {
+    putManifest(manifest, repository.withTag(tag));
+  }
+
+  @Override
+  public List<String> tags(String prefix) {
+    return new RegistryLists(repository, client).tags(prefix);
+  }
+
+  @Override
+  public Optional<List<Descriptor>> findReferrers(Digest subject) {
+    return new RegistryLists(repository, client).referrers(subject);
+  }
+
+  @Override
+  public boolean putReferrer(Manifest manifest) {
+    return putManifest(manifest, repository.withDigest(manifest.digest()));
+  }
+
+  @Override
+  public boolean hasBlob(Descriptor blob) {
+    return client.retries().run(pushing(), () -> headBlob(blob));
+  }
+
+  @Override
+  public InputStream openBlob(Descriptor blob) {
+    return VerifiedStream.of(new BlobDownload(client, repository, blob), blob, repository);
+  }
+
+  @Override
+  public void putBlob(Descriptor blob, Supplier<InputStream> content) {
+    Request.Body body =
+        new Request.Body(
+            BINARY, blob.size(), () -> VerifiedStream.of(content.get(), blob, repository));
+    AtomicBoolean tried = new AtomicBoolean();
+    // An upload whose answer was lost has often been stored all the same.
+    client
+        .retries()
+        .run(pushing(), () -> (tried.getAndSet(true) && headBlob(blob)) || upload(blob, body));
+  }
+
+  @Override
+  public boolean mountBlob(Descriptor blob, Store source) {
+    if (!(source.reference() instanceof RegistryReference from)
+        || !from.registry().equals(repository.registry())) {
+      return false;
+    }
+    try {
+      return client.retries().run(pushing(), () -> mountOnce(blob, from));
+    } catch (Unavailable e) {
+      throw e;
+    } catch (Failure e) {
+      return false; // Our login here may not cover the source. If it is bad, the upload says so.
+    }
+  }
+
+  private boolean mountOnce(Descriptor blob, RegistryReference from) throws IOException {
+    String path = "blobs/uploads/?mount=" + blob.digest() + "&from=" + from.repository();
+    Request request = client.request("POST", path);
+    try (Response response = client.send(request, client.mountingFrom(from), pushing())) {
+      if (response.status() == 202 && response.header("Location").isPresent()) {
+        cancel(client.following("DELETE", response, ""));
+      }
+      return response.status() == 201;
+    }
+  }
+
+  /** A mount that is declined starts an upload instead, which would linger. */
+  private void cancel(Request upload) {
+    try {
+      client.send(upload, client.writing(), pushing()).close();
+    } catch (IOException | Failure e) {
+      // The registry drops it in time.
+    }
+  }
+
+  private Optional<Manifest> getManifest(RegistryReference name) {
+    String action = "read " + name;
+    return client.retries().run(action, () -> getManifestOnce(name, action));
+  }
+
+  private Optional<Manifest> getManifestOnce(RegistryReference name, String action)
+      throws IOException {
+    Request request = client.request("GET", pathOf(name)).withHeader("Accept", ACCEPTED);
+    try (Response response = client.send(request, client.reading(), action)) {
+      if (response.status() == 404) {
+        return Optional.empty();
+      }
+      if (!response.succeeded()) {
+        throw response.unexpected(action);
+      }
+      byte[] bytes = Documents.read(response.body(), "the manifest of " + name);
+      Manifest manifest = Manifest.parse(bytes, name.toString());
+      Digest expected = name.digest().or(() -> digestIn(response)).orElse(manifest.digest());
+      manifest.verified(expected, name.toString());
+      String served = response.header("Content-Type").orElse("").replaceFirst(" *;.*", "");
+      if (MediaTypes.MANIFESTS.contains(served) && !served.equals(manifest.mediaType())) {
+        throw Failure.environment(
+            "cannot %s: it is served as %s, but is %s"
+                .formatted(action, served, manifest.mediaType()));
+      }
+      return Optional.of(manifest);
+    }
+  }
+
+  /** True if the registry lists it among the referrers of its subject. */
+  private boolean putManifest(Manifest manifest, RegistryReference name) {
+    String action = "write " + name;
+    try {
+      return client.retries().run(action, () -> putManifestOnce(manifest, name, action));
+    } catch (Unavailable e) {
+      throw e;
+    } catch (Failure refusal) {
+      // Where tags are immutable, even a repeat is refused, though there is nothing left to do.
+      if (!getManifest(name).map(Manifest::digest).equals(Optional.of(manifest.digest()))) {
+        throw refusal;
+      }
+      return false;
+    }
+  }
+
+  private boolean putManifestOnce(Manifest manifest, RegistryReference name, String action)
+      throws IOException {
+    Request request =
+        client.request("PUT", pathOf(name)).withBody(manifest.mediaType(), manifest.bytes());
+    try (Response response = client.send(request, client.writing(), action)) {
+      // A blob can seem missing for a moment while another client uploads the same one.
+      if (response.complainsOf("BLOB_UNKNOWN") || response.complainsOf("DIGEST_INVALID")) {
+        throw new Retries.TryAgain(response);
+      }
+      if (!response.succeeded()) {
+        throw response.unexpected(action);
+      }
+      Digest stored = digestIn(response).orElse(manifest.digest());
+      if (!stored.equals(manifest.digest())) {
+        throw Failure.environment(
+            "cannot %s: the registry changed the manifest from %s to %s"
+                .formatted(action, manifest.digest(), stored));
+      }
+      return response.header("OCI-Subject").isPresent();
+    }
+  }
+
+  private boolean headBlob(Descriptor blob) throws IOException {
+    Request request = client.request("HEAD", "blobs/" + blob.digest());
+    try (Response response = client.send(request, client.writing(), pushing())) {
+      return response.succeeded();
+    }
+  }
+
+  /** In one piece, which every registry takes. Few can go on with an upload that was cut. */
+  private boolean upload(Descriptor blob, Request.Body body) throws IOException {
+    Request put;
+    Request post = client.request("POST", "blobs/uploads/");
+    try (Response started = client.send(post, client.writing(), pushing())) {
+      if (!started.succeeded()) {
+        throw started.unexpected(pushing());
+      }
+      put = client.following("PUT", started, "digest=" + blob.digest()).withBody(body);
+    }
+    try (Response finished = client.send(put, client.writing(), pushing())) {
+      if (finished.status() == 404 || finished.status() == 416) { // It lost track of the upload.
+        throw new Retries.TryAgain(finished);
+      }
+      if (!finished.succeeded()) {
+        throw finished.unexpected(pushing());
+      }
+      return true;
+    }
+  }
+
+  private String pushing() {
+    return "push to " + repository;
+  }
+
+  private static String pathOf(RegistryReference name) {
+    return "manifests/" + name.digest().map(Digest::toString).or(name::tag).orElseThrow();
+  }
+
+  private static Optional<Digest> digestIn(Response response) {
+    return response
+        .header("Docker-Content-Digest")
+        .filter(value -> value.matches("sha256:[0-9a-f]{64}"))
+        .map(Digest::parse);
+  }
+}

@@ -1,0 +1,192 @@
+package dev.ingot.oci.store;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.ingot.http.ConnectionOptions;
+import dev.ingot.http.Http;
+import dev.ingot.http.Origin;
+import dev.ingot.http.Request;
+import dev.ingot.http.Response;
+import dev.ingot.http.Retries;
+import dev.ingot.http.Timeouts;
+import dev.ingot.http.Unavailable;
+import dev.ingot.oci.Descriptor;
+import dev.ingot.oci.Documents;
+import dev.ingot.oci.LayoutReference;
+import dev.ingot.oci.Manifest;
+import dev.ingot.oci.Platform;
+import dev.ingot.oci.Reference;
+import dev.ingot.oci.RegistryReference;
+import dev.ingot.oci.registry.Keychain;
+import dev.ingot.oci.registry.RegistryClient;
+import dev.ingot.oci.registry.RegistryStore;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
+import java.net.URI;
+import java.security.cert.X509Certificate;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The way to registries and layouts for one run. Making it costs nothing. */
+public final class Stores {
+  private final Invocation invocation;
+  private final ConnectionOptions connections;
+  private final Timeouts timeouts;
+  private final Map<String, Store> stores = new HashMap<>();
+  private final Map<Reference, Manifest> resolved = new ConcurrentHashMap<>();
+  private @Nullable Http http;
+
+  public Stores(Invocation invocation, ConnectionOptions connections) {
+    this(invocation, connections, Timeouts.DEFAULT);
+  }
+
+  public Stores(Invocation invocation, ConnectionOptions connections, Timeouts timeouts) {
+    this.invocation = invocation;
+    this.connections = connections;
+    this.timeouts = timeouts;
+  }
+
+  /** The repository that {@code reference} lies in. It is neither contacted nor made yet. */
+  public synchronized Store open(Reference reference) {
+    return stores.computeIfAbsent(reference.name(), name -> create(reference));
+  }
+
+  /**
+   * The image or index that {@code reference} names. A tag is looked up once, and means the same
+   * for the rest of the run.
+   *
+   * @throws Unavailable if it is not found or cannot be reached
+   */
+  public Manifest manifest(Reference reference) {
+    return resolved.computeIfAbsent(
+        reference, name -> find(name).orElseThrow(() -> notFound(name)));
+  }
+
+  /**
+   * The image for {@code platform}. For an image of whichever platform, use {@link #images}.
+   *
+   * @throws Unavailable also if there is none for that platform
+   */
+  public StoredImage resolve(Reference reference, Platform platform) {
+    List<StoredImage> images =
+        images(reference, entry -> entry.platform().map(platform::matches).orElse(true));
+    return images.stream()
+        .filter(image -> platform.matches(image.config().platform()))
+        .min(Comparator.comparing(image -> !platform.equals(image.config().platform())))
+        .orElseThrow(() -> notFor(platform, reference, images));
+  }
+
+  /** Every image of an index, or the one image that {@code reference} names. Never empty. */
+  public List<StoredImage> images(Reference reference) {
+    List<StoredImage> images = images(reference, entry -> true);
+    if (images.isEmpty()) {
+      throw Failure.input(reference + " holds no container image");
+    }
+    return images;
+  }
+
+  /** Another way out, which trusts these roots as well. */
+  public Stores alsoTrusting(List<X509Certificate> roots) {
+    List<X509Certificate> all =
+        Stream.concat(connections.extraRoots().stream(), roots.stream()).toList();
+    return new Stores(
+        invocation, new ConnectionOptions(all, connections.insecureRegistries()), timeouts);
+  }
+
+  /** A file of up to 4 MB, such as a repository's key, with the same roots and proxies. */
+  public byte[] download(URI address) {
+    if (!"https".equalsIgnoreCase(address.getScheme())
+        || address.getHost() == null
+        || address.getRawUserInfo() != null) {
+      throw Failure.input("a download's address must start with https://HOST/");
+    }
+    String what = "https://" + Origin.of(address) + address.getRawPath();
+    String action = "download " + what;
+    return new Retries(invocation, timeouts)
+        .run(
+            action,
+            () -> {
+              try (Response response = http().send(Request.of("GET", address))) {
+                if (!response.succeeded()) {
+                  throw response.unexpected(action);
+                }
+                if (!Origin.of(response.request().address()).secure()) {
+                  throw Failure.environment("cannot " + action + ": it leads to plain HTTP");
+                }
+                return Documents.read(response.body(), what);
+              }
+            });
+  }
+
+  private List<StoredImage> images(Reference reference, Predicate<Descriptor> wanted) {
+    Store store = open(reference);
+    Manifest top = manifest(reference);
+    return ManifestTree.walk(top, store::manifest, wanted).stream()
+        .filter(Manifest::isImage)
+        .map(manifest -> StoredImage.read(store, manifest))
+        .toList();
+  }
+
+  private Optional<Manifest> find(Reference reference) {
+    Store store = open(reference);
+    if (reference.digest().isPresent()) {
+      return store.findManifest(reference.digest().get());
+    }
+    return reference.tag().map(store::findManifest).orElseGet(store::findDefaultManifest);
+  }
+
+  private static Unavailable notFound(Reference reference) {
+    boolean bare =
+        reference instanceof RegistryReference
+            && reference.tag().isEmpty()
+            && reference.digest().isEmpty();
+    return new Unavailable(
+        reference
+            + " was not found"
+            + (bare ? " under the tag latest. Name another tag, or a digest" : ""));
+  }
+
+  private Unavailable notFor(Platform platform, Reference reference, List<StoredImage> seen) {
+    String offered =
+        Stream.concat(
+                manifest(reference).entries().stream().flatMap(entry -> entry.platform().stream()),
+                seen.stream().map(image -> image.config().platform()))
+            .filter(other -> !other.os().equals("unknown"))
+            .map(Platform::toString)
+            .distinct()
+            .collect(joining(", "));
+    return new Unavailable(
+        "%s has no image for %s%s"
+            .formatted(
+                reference,
+                platform,
+                offered.isEmpty() ? "" : ", only for " + Documents.printable(offered)));
+  }
+
+  private Store create(Reference reference) {
+    if (reference instanceof LayoutReference layout) {
+      return new LayoutStore(layout.directory(), invocation.cleanup());
+    }
+    RegistryReference named = (RegistryReference) reference;
+    RegistryReference repository =
+        new RegistryReference(
+            named.registry(), named.repository(), Optional.empty(), Optional.empty());
+    Retries retries = new Retries(invocation, timeouts);
+    return new RegistryStore(
+        repository, new RegistryClient(repository, http(), new Keychain(invocation), retries));
+  }
+
+  private synchronized Http http() {
+    if (http == null) {
+      http = new Http(invocation, connections, timeouts);
+    }
+    return http;
+  }
+}

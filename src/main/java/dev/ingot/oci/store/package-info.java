@@ -1,0 +1,5 @@
+/** Places that store images: the common interface, OCI layouts, and copying between stores. */
+@NullMarked
+package dev.ingot.oci.store;
+
+import org.jspecify.annotations.NullMarked;

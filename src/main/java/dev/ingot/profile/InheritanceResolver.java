@@ -1,0 +1,164 @@
+package dev.ingot.profile;
+
+import dev.ingot.system.Failure;
+import dev.ingot.yaml.Key;
+import dev.ingot.yaml.ListSchema;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.Node;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Node.Scalar;
+import dev.ingot.yaml.Problems;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.SourceLocation;
+import dev.ingot.yaml.Spelling;
+import dev.ingot.yaml.TextFile;
+import dev.ingot.yaml.YamlReader;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Reads a profile and its ancestors, each once, oldest first. */
+final class InheritanceResolver {
+  static final Key<List<String>> EXTENDS =
+      Key.optional(
+          "extends", ListSchema.of(ScalarSchema.TEXT), "Shipped names or paths, applied in order.");
+
+  private static final int MAX_MEGABYTES = 1;
+  private static final int MAX_FILES = 50;
+
+  /** A file, and what to call it in messages. */
+  private record Source(Path file, String name) {}
+
+  private final ShippedProfiles shipped;
+  private final Consumer<String> warnings;
+  private final Problems problems;
+  private final Map<URI, String> open = new LinkedHashMap<>();
+  private final Map<URI, Mapping> finished = new LinkedHashMap<>();
+
+  private InheritanceResolver(
+      ShippedProfiles shipped, Consumer<String> warnings, Problems problems) {
+    this.shipped = shipped;
+    this.warnings = warnings;
+    this.problems = problems;
+  }
+
+  static List<Mapping> read(
+      String profile, ShippedProfiles shipped, Consumer<String> warnings, Problems problems) {
+    InheritanceResolver ancestors = new InheritanceResolver(shipped, warnings, problems);
+    Source source =
+        ancestors
+            .locate(profile, Path.of(""))
+            .orElseThrow(() -> Failure.input(ancestors.notFound(profile, Path.of(""))));
+    ancestors.visit(source, SourceLocation.of(profile));
+    return List.copyOf(ancestors.finished.values());
+  }
+
+  private void visit(Source source, SourceLocation namedAt) {
+    URI identity = identity(source.file());
+    if (open.containsKey(identity)) {
+      throw problems.fatal(
+          namedAt,
+          "inheritance cycle: " + String.join(" -> ", open.values()) + " -> " + source.name());
+    }
+    if (finished.containsKey(identity)) {
+      return;
+    }
+    if (open.size() + finished.size() > MAX_FILES) {
+      throw problems.fatal(namedAt, "more than the limit of " + MAX_FILES + " ancestors");
+    }
+    open.put(identity, source.name());
+    Mapping file = parse(source);
+    for (Located<String> parent : parents(file)) {
+      Optional<Source> found = locate(parent.value(), parent.location().directory());
+      if (found.isEmpty()) {
+        // What is left would only give false complaints about all that the parent supplies.
+        throw problems.fatal(
+            parent.location(),
+            "extends: " + notFound(parent.value(), parent.location().directory()));
+      }
+      visit(found.get(), parent.location());
+    }
+    open.remove(identity);
+    // Keys that start with "x-" are a home for anchors.
+    finished.put(
+        identity, file.keeping(key -> !key.equals(EXTENDS.name()) && !key.startsWith("x-")));
+  }
+
+  private List<Located<String>> parents(Mapping file) {
+    List<Located<String>> parents = new ArrayList<>();
+    file.get(EXTENDS.name())
+        .map(written -> EXTENDS.schema().validate(written, EXTENDS.name(), problems))
+        .map(ListSchema::items)
+        .orElse(List.of())
+        .forEach(
+            item -> {
+              if (item instanceof Scalar name) {
+                parents.add(new Located<>(name.text(), name.location()));
+              }
+            });
+    return parents;
+  }
+
+  private Mapping parse(Source source) {
+    byte[] bytes = TextFile.bytes(source.file(), source.name(), MAX_MEGABYTES);
+    Path directory = Objects.requireNonNullElse(source.file().getParent(), Path.of(""));
+    Node root =
+        YamlReader.read(
+            TextFile.decode(bytes, source.name(), warnings),
+            new SourceLocation(source.name(), directory, 0, 0),
+            problems);
+    if (!(root instanceof Mapping file)) {
+      throw problems.fatal(
+          root.location(),
+          "expected a profile, which starts with \"version: 1\" and \"name: ...\"");
+    }
+    // Checked in each file, as a child's version would hide its parent's.
+    file.get(ProfileSchema.VERSION.name())
+        .ifPresent(
+            version -> ProfileSchema.VERSION.schema().validate(version, "version", problems));
+    return file;
+  }
+
+  /** A shipped name wins, so that no stray file changes what it means. "./NAME" is the file. */
+  private Optional<Source> locate(String name, Path directory) {
+    Optional<Source> packed = shipped.find(name).map(file -> new Source(file, name));
+    try {
+      return packed.or(
+          () ->
+              Optional.of(directory.resolve(name))
+                  .filter(Files::exists)
+                  .map(file -> new Source(file, file.normalize().toString())));
+    } catch (InvalidPathException e) {
+      return Optional.empty();
+    }
+  }
+
+  private String notFound(String name, Path directory) {
+    String advice =
+        Stream.of(name + ".yaml", name + ".yml", "parts/" + name)
+            .filter(whole -> locate(whole, directory).isPresent())
+            .findFirst()
+            .map(Spelling::suggest)
+            .orElseGet(
+                () -> name.contains(".") ? "" : Spelling.advice(name, shipped.namesBeside(name)));
+    return "no such file or shipped profile \"%s\"%s".formatted(name, advice);
+  }
+
+  private static URI identity(Path file) {
+    try {
+      return file.toRealPath().toUri();
+    } catch (IOException e) {
+      return file.toUri(); // A pipe, such as <(generate), has no real path.
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.ingot.profile.lock;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ingot.oci.Platform;
+import dev.ingot.profile.Profile;
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Progress;
+import dev.ingot.system.SafeFiles;
+import dev.ingot.system.Text;
+import dev.ingot.yaml.TextFile;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A profile's NAME.lock: beside it, or for a shipped profile in the working directory. */
+public final class LockFile {
+
+  private static final int MAX_MEGABYTES = 1;
+
+  private final Profile profile;
+  private final Progress progress;
+  private final Path path;
+
+  public LockFile(Profile profile, Progress progress) {
+    this.profile = profile;
+    this.progress = progress;
+    this.path =
+        profile
+            .location()
+            .directoryOnDisk()
+            .orElse(Path.of(""))
+            .resolve(profile.name() + ".lock")
+            .normalize();
+  }
+
+  /** The lock to build with. Empty only if there is no file: one that does not fit is a failure. */
+  public Optional<Lock> forBuilding(Platform platform) {
+    if (isAbsent()) {
+      return Optional.empty();
+    }
+    Lock lock = readOrAdvise().get(platform.toString());
+    if (lock == null) {
+      throw Failure.input(
+          "%s has no lock for %s. Run \"%s --platform %2$s\"".formatted(path, platform, command()));
+    }
+    List<String> changes = Changes.ofRequests(lock.asked(), Requests.of(profile));
+    if (!changes.isEmpty()) {
+      throw Failure.input(
+          "%s no longer fits %s:\n  %s\nRun \"%s\" with the same --set and --platform as this command."
+              .formatted(
+                  path, profile.location().source(), String.join("\n  ", changes), command()));
+    }
+    if (lock.narrow(profile.base().from()).isEmpty()) {
+      throw Failure.input(
+          "%s pins none of the profile's bases. Run \"%s\"".formatted(path, command()));
+    }
+    progress.note("Lock: " + path);
+    return Optional.of(lock);
+  }
+
+  /** Fails now if {@link #update} would refuse the file after a long build. */
+  public void checkReplaceable() {
+    Map<String, Lock> unused = earlier(warning -> {});
+  }
+
+  /** Replaces one platform's lock, and returns what changed. */
+  public List<String> update(Platform platform, Lock lock, Cleanup cleanup) {
+    Map<String, Lock> locks = new HashMap<>(earlier(progress::warn));
+    Lock old = locks.put(platform.toString(), lock);
+    if (lock.equals(old)) {
+      progress.note(path + " is up to date");
+      return List.of();
+    }
+    SafeFiles.write(cleanup, path, out -> out.write(LockFormat.write(locks).getBytes(UTF_8)));
+    progress.note(
+        "Wrote %s for %s: %s and %s"
+            .formatted(
+                path,
+                platform,
+                Text.count(lock.packages().size(), "system package"),
+                Text.count(lock.pip().size(), "pip package")));
+    return old == null ? List.of() : Changes.between(old, lock);
+  }
+
+  private Map<String, Lock> readOrAdvise() {
+    String text = text(progress::warn);
+    try {
+      return LockFormat.read(text, path.toString());
+    } catch (Failure e) {
+      throw Failure.input(
+          "%s\nRun \"%s\" to write the lock anew.".formatted(e.getMessage(), command()));
+    }
+  }
+
+  /** A lock that a merge has spoilt may be replaced, but not another tool's file of that name. */
+  private Map<String, Lock> earlier(Consumer<String> warnings) {
+    if (isAbsent()) {
+      return Map.of();
+    }
+    String text = text(warnings);
+    try {
+      return LockFormat.read(text, path.toString());
+    } catch (Failure e) {
+      if (!text.isBlank() && !text.contains(LockFormat.SIGNATURE)) {
+        throw Failure.input(
+            "will not replace %s: Ingot did not write it. Move it, or give the profile another name"
+                .formatted(path));
+      }
+      warnings.accept(path + " cannot be read, so it is written anew, for this platform alone");
+      return Map.of();
+    }
+  }
+
+  private String text(Consumer<String> warnings) {
+    String name = path.toString();
+    return TextFile.decode(TextFile.bytes(path, name, MAX_MEGABYTES), name, warnings);
+  }
+
+  /** A link to nowhere is a lock that cannot be read, not a reason to build without one. */
+  private boolean isAbsent() {
+    return !Files.exists(path, LinkOption.NOFOLLOW_LINKS);
+  }
+
+  private String command() {
+    return "ingot lock " + profile.location().source();
+  }
+}

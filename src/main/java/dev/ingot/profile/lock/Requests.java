@@ -1,0 +1,77 @@
+package dev.ingot.profile.lock;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ingot.oci.Digest;
+import dev.ingot.oci.LayoutReference;
+import dev.ingot.profile.BaseSource;
+import dev.ingot.profile.Profile;
+import dev.ingot.profile.Python;
+import dev.ingot.profile.Repository;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a profile asks for that a lock answers. A lock fits for as long as this stays the same. */
+public final class Requests {
+
+  private static final String BASE = "base ";
+
+  private Requests() {}
+
+  /** If not, the base's digest alone decides the image's packages. */
+  public static boolean goBeyondTheBase(List<String> requests) {
+    return requests.stream().anyMatch(line -> !line.startsWith(BASE));
+  }
+
+  /** One line for each request, in no particular order. */
+  public static List<String> of(Profile profile) {
+    Profile.Foundation foundation = profile.foundation();
+    List<String> lines = new ArrayList<>();
+    profile.base().from().forEach(source -> lines.add(BASE + portable(source.value())));
+    foundation.repositories().forEach(repository -> lines.add(describe(repository)));
+    foundation.packages().forEach(item -> lines.add("package " + item.value()));
+    profile
+        .boot()
+        .ifPresent(
+            boot -> {
+              lines.add("kind bootc");
+              boot.kernelPackages().forEach(item -> lines.add("kernel " + item.value()));
+              boot.dkms().forEach(item -> lines.add("dkms " + item.value()));
+            });
+    Python python = foundation.python();
+    python.requirements().forEach(item -> lines.add("pip " + item.value()));
+    if (python.isUsed()) {
+      lines.add(
+          "python " + python.interpreter() + (python.basePackages() ? " with its packages" : ""));
+    }
+    // Most edits of a step install nothing new, and the build notices those that do.
+    if (!foundation.run().isEmpty()) {
+      lines.add("run steps");
+    }
+    return lines;
+  }
+
+  /** A directory's path differs from one checkout to the next. */
+  private static String portable(BaseSource source) {
+    if (source instanceof BaseSource.Image image
+        && image.reference() instanceof LayoutReference layout) {
+      Path name = Path.of(String.valueOf(layout.directory().normalize().getFileName()));
+      return new LayoutReference(name, layout.tag(), layout.digest()).toString();
+    }
+    return source.toString();
+  }
+
+  /** Its address is hashed, as it may be a mirror that only {@code --set} names. */
+  private static String describe(Repository repository) {
+    String settings =
+        String.join(
+            "\n",
+            repository.url(),
+            repository.suite().orElse(""),
+            String.join(" ", repository.components()),
+            repository.priority().map(String::valueOf).orElse(""));
+    return "repository %s %s"
+        .formatted(repository.name(), Digest.of(settings.getBytes(UTF_8)).shortHex());
+  }
+}

@@ -1,0 +1,5 @@
+/** Software bills of materials, in CycloneDX. */
+@NullMarked
+package dev.ingot.publish.sbom;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,191 @@
+package dev.ingot.publish.sign;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ingot.check.Output;
+import dev.ingot.oci.Digest;
+import dev.ingot.oci.Manifest;
+import dev.ingot.oci.store.Artifact;
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.Command;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Fault;
+import dev.ingot.system.Invocation;
+import dev.ingot.system.Json;
+import dev.ingot.system.Processes;
+import dev.ingot.system.Text;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Signs and verifies with one key, through cosign and with no public log.
+ *
+ * <p>cosign only ever sees files. What it signs is stored by our own client, and so reaches OCI
+ * layouts too, with the same logins, roots and retries as all else.
+ */
+public final class Cosign {
+
+  public static final String BUNDLE = "application/vnd.dev.sigstore.bundle.v0.3+json";
+
+  /** What {@code cosign sign} attests, and {@code cosign verify} looks for. */
+  private static final String IMAGE_PREDICATE = "https://sigstore.dev/cosign/sign/v1";
+
+  private static final Pattern KEY_URI = Pattern.compile("(?:[a-z0-9-]+://|pkcs11:)\\S+");
+  private static final String PASSWORD = "COSIGN_PASSWORD";
+
+  private final Invocation invocation;
+  private final String option;
+  private final String key;
+
+  private Cosign(Invocation invocation, String option, String key) {
+    this.invocation = invocation;
+    this.option = option;
+    this.key = key;
+    if (key.contains("-----BEGIN") || key.contains("\n")) {
+      throw Failure.input(
+          option
+              + " takes a file or a URI, never the key itself. For a key in a variable, write env://NAME");
+    }
+    if (!KEY_URI.matcher(key).matches() && !Files.isRegularFile(Path.of(key))) {
+      throw Failure.input(
+          "%s: %s is no file, and no URI such as env://NAME"
+              .formatted(option, Text.shorten(key, 200)));
+    }
+    if (invocation.environment().which("cosign").isEmpty()) {
+      throw Failure.environment(option + " needs cosign 3 or later, which is not on PATH");
+    }
+  }
+
+  /** Tries the key at once, before a long run or copy is spent. */
+  public static Cosign signingWith(String key, Invocation invocation) {
+    Cosign cosign = new Cosign(invocation, "--sign", key);
+    cosign.sign("a trial of the key".getBytes(UTF_8));
+    return cosign;
+  }
+
+  public static Cosign verifyingWith(String key, Invocation invocation) {
+    return new Cosign(invocation, "--results-key", key);
+  }
+
+  /** A Sigstore bundle for a file. */
+  public byte[] sign(byte[] content) {
+    return bundle(content, List.of("sign-blob"));
+  }
+
+  /** An image's signature, in the form that {@code cosign sign} gives it. */
+  public Artifact signImage(Manifest manifest) {
+    byte[] bundle =
+        bundle(
+            manifest.bytes(), List.of("attest-blob", "--predicate=-", "--type=" + IMAGE_PREDICATE));
+    return new Artifact(
+        BUNDLE,
+        Map.of(
+            "dev.sigstore.bundle.content",
+            "dsse-envelope",
+            "dev.sigstore.bundle.predicateType",
+            IMAGE_PREDICATE),
+        List.of(new Artifact.Part("signature.sigstore.json", BUNDLE, bundle)));
+  }
+
+  /** Whether the key signed exactly this content. A key that cannot be used is a failure. */
+  public boolean verifies(byte[] content, byte[] bundle) {
+    if (!isBundle(bundle)) {
+      return false;
+    }
+    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory()) {
+      Path signature = Files.write(scratch.value().resolve("bundle"), bundle);
+      Path file = Files.write(scratch.value().resolve("content"), content);
+      Processes.Result result =
+          invocation
+              .processes()
+              .run(
+                  Command.of(
+                      "cosign",
+                      "verify-blob",
+                      "--key=" + key,
+                      "--insecure-ignore-tlog",
+                      "--bundle=" + signature,
+                      file.toString()));
+      if (!result.succeeded() && result.stderr().contains("loading public key")) {
+        throw unusable(result, "It takes the public key");
+      }
+      return result.succeeded();
+    } catch (IOException e) {
+      throw Failure.io("hand a signature to cosign", e);
+    }
+  }
+
+  /** With no key, a bundle still shows whether the content is what it was when it was signed. */
+  public static boolean contradicts(byte[] bundle, byte[] content) {
+    JsonNode digest = parse(bundle).at("/messageSignature/messageDigest");
+    String actual =
+        Base64.getEncoder().encodeToString(HexFormat.of().parseHex(Digest.of(content).hex()));
+    return !isBundle(bundle)
+        || (digest.path("algorithm").asText().equals("SHA2_256")
+            && !digest.path("digest").asText().equals(actual));
+  }
+
+  private byte[] bundle(byte[] content, List<String> verb) {
+    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory()) {
+      Path signature = scratch.value().resolve("bundle");
+      Path file = Files.write(scratch.value().resolve("content"), content);
+      Command command =
+          Command.of("cosign")
+              .with(verb)
+              .with("--yes", "--key=" + key, "--use-signing-config=false", "--tlog-upload=false")
+              .with("--bundle=" + signature, file.toString())
+              // Unset, cosign would ask a terminal that it has not got.
+              .withVariables(Map.of(PASSWORD, invocation.environment().get(PASSWORD).orElse("")))
+              .withInput(() -> new ByteArrayInputStream("{}".getBytes(UTF_8)));
+      Processes.Result result = invocation.processes().run(command);
+      if (!result.succeeded() && !result.stderr().contains("unknown flag")) {
+        throw unusable(result, "It takes the private key, and its password from " + PASSWORD);
+      }
+      byte[] bundle = result.succeeded() ? Files.readAllBytes(signature) : new byte[0];
+      if (!isBundle(bundle)) {
+        throw Failure.environment(
+            option + " needs cosign 3 or later, and the one on PATH is older");
+      }
+      return bundle;
+    } catch (IOException e) {
+      throw Failure.io("get a signature from cosign", e);
+    }
+  }
+
+  /** A key service may be down. A file or a variable is simply wrong. */
+  private Failure unusable(Processes.Result result, String advice) {
+    boolean remote = KEY_URI.matcher(key).matches() && !key.startsWith("env://");
+    String reason =
+        new Output(result.exitCode(), "", result.stderr())
+            .errorLine()
+            .replace("error during command execution: ", "");
+    return new Failure(
+        remote ? Fault.ENVIRONMENT : Fault.INPUT,
+        "%s: cosign cannot use the key: %s\n%s."
+            .formatted(option, Text.shorten(reason, 400), advice),
+        null);
+  }
+
+  private static boolean isBundle(byte[] bundle) {
+    return parse(bundle)
+        .path("mediaType")
+        .asText()
+        .startsWith("application/vnd.dev.sigstore.bundle");
+  }
+
+  private static JsonNode parse(byte[] bundle) {
+    try {
+      return Json.MAPPER.readTree(bundle);
+    } catch (IOException e) {
+      return Json.MAPPER.missingNode();
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.ingot.report.format;
+
+import dev.ingot.check.Status;
+import dev.ingot.report.CheckResult;
+import dev.ingot.report.Report;
+import dev.ingot.report.TargetResult;
+import dev.ingot.system.Text;
+import java.util.List;
+
+/** Markdown, for a job's summary or a pull request. */
+final class MarkdownFormat implements Format {
+  @Override
+  public String render(Report report) {
+    StringBuilder out = new StringBuilder();
+    out.append("# %s: %s\n\n".formatted(report.status().name(), escape(Wording.subject(report))));
+    out.append(Wording.tally(report)).append(".\n");
+    Wording.unproven(report).ifPresent(line -> out.append("\n**").append(line).append("**\n"));
+    for (TargetResult target : report.apartFromFleet()) {
+      out.append("\n## On ").append(escape(Wording.place(target))).append('\n');
+      out.append(table(Group.Row.each(target)));
+    }
+    List<Group> groups = Group.of(report);
+    for (int i = 0; i < groups.size(); i++) {
+      Group group = groups.get(i);
+      out.append("\n## ").append(escape(group.heading())).append('\n');
+      if (i < Wording.GROUPS_IN_FULL) {
+        group.differences().forEach(line -> out.append("\n- ").append(escape(line)).append('\n'));
+        out.append(table(group.rows()));
+      }
+    }
+    return out.toString();
+  }
+
+  private static String table(List<Group.Row> rows) {
+    if (rows.isEmpty()) {
+      return "";
+    }
+    StringBuilder out =
+        new StringBuilder("\n| Status | Check | Stage | Finding |\n|---|---|---|---|\n");
+    rows.forEach(row -> out.append(line(row.ids(), row.check())));
+    rows.stream()
+        .filter(row -> isBad(row.check()))
+        .forEach(row -> out.append(details(row.ids(), row.check())));
+    return out.toString();
+  }
+
+  private static String line(String ids, CheckResult check) {
+    String status = isBad(check) ? "**" + check.status().name() + "**" : check.status().name();
+    return "| %s | %s | %s | %s |\n"
+        .formatted(status, escape(ids), check.stage(), escape(check.summary()));
+  }
+
+  private static String details(String ids, CheckResult check) {
+    StringBuilder out = new StringBuilder();
+    if (!check.advice().isEmpty()) {
+      out.append('\n').append(escape(check.advice())).append('\n');
+    }
+    if (check.evidence() != null) {
+      // Indented, as evidence could close a fence.
+      out.append('\n').append(check.evidence().indent(4));
+    }
+    return out.isEmpty() ? "" : "\n### " + escape(ids) + "\n" + out;
+  }
+
+  private static boolean isBad(CheckResult check) {
+    return check.status().compareTo(Status.PASS) < 0;
+  }
+
+  private static String escape(String text) {
+    return Wording.withEntities(Text.oneLine(text)).replaceAll("[\\\\`*_\\[\\]|~#$]", "\\\\$0");
+  }
+}

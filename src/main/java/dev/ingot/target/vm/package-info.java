@@ -1,5 +1,0 @@
-/** The target {@code vm}: an image's own kernel and initramfs under QEMU. */
-@NullMarked
-package dev.ingot.target.vm;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package dev.ingot.verify;
+
+import dev.ingot.system.Environment;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Redactor;
+import dev.ingot.system.RunningProcess;
+import dev.ingot.system.Sh;
+import dev.ingot.verify.probe.Shell;
+import dev.ingot.yaml.Scalars;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+
+/** What the command line gives to hardware checks. A label can ask for neither. */
+public record Grants(Map<String, String> variables, List<Mount> mounts) {
+
+  public static final Grants NONE = new Grants(Map.of(), List.of());
+
+  /** A directory or file of the machine, seen in the container. */
+  public record Mount(String source, String destination, boolean readOnly) {
+    public static Mount parse(String text) {
+      Matcher parts =
+          Scalars.matching(
+              text, "([^:]+):(/[^:]*)(?::(ro|rw))?", "SRC:DST or SRC:DST:ro, with DST from /");
+      Path source = Path.of(parts.group(1)).toAbsolutePath();
+      return new Mount(source.toString(), parts.group(2), "ro".equals(parts.group(3)));
+    }
+
+    String option() {
+      return "--volume=" + source + ":" + destination + (readOnly ? ":ro" : "");
+    }
+  }
+
+  /** Takes the values of {@code names} from the environment, where ps does not show them. */
+  public static Grants of(List<String> names, List<Mount> mounts, Environment environment) {
+    Map<String, String> variables = new HashMap<>();
+    for (String name : names) {
+      if (name.contains("=")) {
+        throw Failure.input(
+            "--env takes a name alone. Export the value, so that ps cannot show it");
+      }
+      if (!name.matches(Sh.NAME)) {
+        throw Failure.input("--env: \"%s\" is not the name of a variable".formatted(name));
+      }
+      variables.put(
+          name,
+          environment
+              .get(name)
+              .orElseThrow(() -> Failure.input("--env " + name + ": the variable is not set")));
+    }
+    return new Grants(variables, mounts);
+  }
+
+  /** The same shell with the variables. They travel with the script, and so in no argument. */
+  Shell exportedIn(Shell shell) {
+    return variables.isEmpty() ? shell : new Exporting(shell, this);
+  }
+
+  private record Exporting(Shell shell, Grants grants) implements Shell {
+    @Override
+    public void run(String script, Consumer<RunningProcess> reader) {
+      Map<String, String> values = grants.variables();
+      shell.run(
+          Sh.assignments(values) + "export " + Sh.join(values.keySet()) + "\n" + script, reader);
+    }
+  }
+
+  Redactor redactor() {
+    return new Redactor(variables.values());
+  }
+
+  @Override
+  public String toString() {
+    return "Grants" + variables.keySet() + mounts;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.ingot.verify.k8s;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.Command;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Processes;
+import dev.ingot.system.Text;
+import dev.ingot.verify.fleet.Fleet;
+import dev.ingot.verify.fleet.Session;
+import dev.ingot.verify.probe.Shell;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A pod of Ingot's, from its making until it runs. It is deleted with its scope, or on a signal.
+ */
+final class Pod {
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(400);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+  private static final Set<String> UNDER_WAY = Set.of("", "ContainerCreating", "PodInitializing");
+
+  private final String name = "ingot-" + UUID.randomUUID();
+  private final Fleet fleet;
+  private final Kubectl kubectl;
+  private final Cleanup scope;
+  private volatile boolean exists;
+
+  Pod(Fleet fleet, Kubectl kubectl, Cleanup scope) {
+    this.fleet = fleet;
+    this.kubectl = kubectl;
+    this.scope = scope;
+  }
+
+  /** Makes it, and waits until it runs. A busy node has until {@code deadline} to take it. */
+  void start(PodSpec spec, Instant deadline) {
+    Cleanup.Task removal = fleet.invocation().cleanup().defer(this::delete);
+    scope.defer(removal::close);
+    JsonNode manifest = spec.manifest(name);
+    kubectl.run(
+        Shell.feeding(
+            kubectl.command("create", "--validate=false", "--filename=-"), manifest.toString()),
+        "make a pod");
+    exists = true;
+    Instant made = Instant.now();
+    for (Duration pause = FIRST_PAUSE;
+        ;
+        pause = Collections.min(List.of(pause.multipliedBy(3).dividedBy(2), LONGEST_PAUSE))) {
+      LockSupport.parkNanos(pause.toNanos());
+      JsonNode pod =
+          Kubectl.json(
+              kubectl.run(kubectl.command("get", "pod", name, "--output=json"), "see the pod"));
+      if (runs(pod, Duration.between(made, Instant.now()), deadline)) {
+        requireSameImages(manifest, pod);
+        return;
+      }
+    }
+  }
+
+  Session connect(PodSpec.Role role) {
+    Command exec =
+        kubectl
+            .command("exec", "--stdin", name, "--container=" + Text.enumName(role), "--")
+            .with(role.shell());
+    return fleet.connect(
+        exec, Collections.max(List.of(fleet.startLimit(), Duration.ofMinutes(1))), scope);
+  }
+
+  /** False while there is hope, and else a failure that says why there is none. */
+  private boolean runs(JsonNode pod, Duration age, Instant deadline) {
+    JsonNode status = pod.path("status");
+    List<JsonNode> states = status.path("containerStatuses").findValues("state");
+    for (JsonNode state : states) {
+      if (state.has("terminated")) {
+        throw failure("its container ended at once", state.path("terminated"));
+      }
+      String reason = state.at("/waiting/reason").asText();
+      if (!UNDER_WAY.contains(reason)) {
+        throw failure(
+            reason.contains("Image") ? "the pod cannot pull its image" : "the pod cannot start",
+            state.path("waiting"));
+      }
+    }
+    if (status.path("phase").asText().equals("Failed")) {
+      throw failure("the node refused the pod", status);
+    }
+    if (!states.isEmpty() && states.stream().allMatch(state -> state.has("running"))) {
+      return true;
+    }
+    for (JsonNode condition : status.path("conditions")) {
+      if (condition.path("reason").asText().equals("Unschedulable")
+          && Instant.now().isAfter(deadline)) {
+        throw failure("the pod cannot be scheduled", condition);
+      }
+    }
+    if (age.compareTo(fleet.startLimit()) > 0) {
+      refuseIfWarned();
+      // A kubelet says no more of a pod until it has pulled the image.
+      if (age.compareTo(states.isEmpty() ? fleet.startLimit().plusMinutes(1) : Fleet.PULL_LIMIT)
+          > 0) {
+        throw Failure.environment("the pod did not start within %d s".formatted(age.toSeconds()));
+      }
+    }
+    return false;
+  }
+
+  /** A mount or a network that cannot be had shows only among the events. */
+  private void refuseIfWarned() {
+    Command events =
+        kubectl.command(
+            "get", "events", "--output=json", "--field-selector=involvedObject.name=" + name);
+    for (JsonNode event : Kubectl.json(kubectl.processes().run(events).stdout()).path("items")) {
+      if (Set.of("FailedMount", "FailedCreatePodSandBox").contains(event.path("reason").asText())) {
+        throw failure("the pod cannot start", event);
+      }
+    }
+  }
+
+  /** An admission webhook may point an image at a mirror, but must not change its digest. */
+  private static void requireSameImages(JsonNode asked, JsonNode got) {
+    for (JsonNode container : asked.at("/spec/containers")) {
+      String digest = container.path("image").asText().replaceFirst("^[^@]*", "");
+      if (got.at("/spec/containers")
+          .valueStream()
+          .noneMatch(
+              each ->
+                  each.path("name").equals(container.path("name"))
+                      && each.path("image").asText().endsWith(digest))) {
+        throw Failure.environment("the cluster replaced the pod's image with another");
+      }
+    }
+  }
+
+  private static Failure failure(String what, JsonNode why) {
+    // What follows "preemption:" is the same for every pod.
+    String message =
+        why.path("message")
+            .asText()
+            .replaceFirst("(?s) (no new claims to deallocate, )?preemption: .*", "");
+    return Failure.environment(
+        Text.oneLine("%s (%s): %s".formatted(what, why.path("reason").asText(), message)));
+  }
+
+  /** By force, or it would linger on a node that has stopped answering. It holds no state. */
+  private void delete() {
+    Processes.Result result =
+        kubectl
+            .processes()
+            .run(
+                kubectl.command(
+                    "delete", "pod", name, "--ignore-not-found", "--force", "--wait=false"));
+    // Whoever may not make a pod may not delete it either, and has been told so.
+    if (exists || !result.stderr().contains("Forbidden")) {
+      result.orFail("delete the pod " + name);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.ingot.verify.probe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One stream of one fragment, in bounded memory. The bulk of a long one goes to a file. */
+final class Capture {
+  private static final int KEPT_OF_A_FLOOD = 1000;
+  private static final int KEPT_OF_A_LOG = 256 << 10;
+
+  private final Invocation invocation;
+  private final StringBuilder text = new StringBuilder();
+  private long bytes;
+  private boolean overflowed;
+  private @Nullable Path file;
+  private @Nullable OutputStream rest;
+
+  Capture(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  void add(String line, Fragment fragment) {
+    if (overflowed) {
+      return;
+    }
+    // The shell cuts at a count of bytes. Malformed ones count threefold, which errs safely.
+    byte[] encoded = line.getBytes(UTF_8);
+    bytes += encoded.length + 1;
+    overflowed = bytes - 1 > fragment.maxBytes();
+    if (fragment.isLong() && text.length() >= KEPT_OF_A_LOG) {
+      spill(encoded);
+    } else {
+      text.append(line).append('\n');
+    }
+  }
+
+  boolean overflowed() {
+    return overflowed;
+  }
+
+  String text() {
+    if (overflowed) {
+      // Half of a secret could not be blanked, so the word that is cut goes.
+      return text.substring(0, KEPT_OF_A_FLOOD).replaceFirst("\\S++\\z", "");
+    }
+    return text.substring(
+        0, Math.max(0, text.length() - 1)); // The last line feed is the marker's own.
+  }
+
+  /**
+   * Ends the capture, and returns the file with the lines after {@link #text}, if there are any.
+   */
+  Optional<Path> finish() {
+    try {
+      if (rest != null) {
+        rest.close();
+      }
+      return Optional.ofNullable(file);
+    } catch (IOException e) {
+      throw Failure.io("write " + file, e);
+    }
+  }
+
+  private void spill(byte[] line) {
+    try {
+      if (rest == null) {
+        file = invocation.scratchDirectory().value().resolve("output");
+        rest = new BufferedOutputStream(Files.newOutputStream(file));
+      }
+      rest.write(line);
+      rest.write('\n');
+    } catch (IOException e) {
+      throw Failure.io("write " + file, e);
+    }
+  }
+}

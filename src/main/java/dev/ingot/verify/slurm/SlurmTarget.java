@@ -1,0 +1,182 @@
+package dev.ingot.verify.slurm;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.ingot.oci.Platform;
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.Command;
+import dev.ingot.system.Environment;
+import dev.ingot.system.Failure;
+import dev.ingot.verify.Site;
+import dev.ingot.verify.Target;
+import dev.ingot.verify.Visit;
+import dev.ingot.verify.fleet.Fleet;
+import dev.ingot.verify.fleet.Pulled;
+import dev.ingot.verify.fleet.RemoteMachine;
+import dev.ingot.verify.fleet.Session;
+import dev.ingot.verify.probe.Shell;
+import dev.ingot.yaml.Scalars;
+import dev.ingot.yaml.Spelling;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+
+/**
+ * The nodes of a partition, or of the allocation that Ingot runs in. Each gets a job or a step of
+ * its own, as one job for all would wait for the slowest, and fail with the worst.
+ *
+ * @param partition empty for the default one
+ * @param named empty for all of its nodes
+ */
+public record SlurmTarget(Fleet fleet, String partition, List<String> named) implements Target {
+  public static final String FORM = "slurm://[PARTITION][/NODES]";
+
+  private static final Command SRUN =
+      Command.of("srun", "--job-name=ingot", "--quiet", "--mpi=none")
+          .with("--nodes=1", "--ntasks=1", "--ntasks-per-node=1");
+
+  /** For a job to start once it has its node. Prologs often test the hardware. */
+  private static final Duration LAUNCH_LIMIT = Duration.ofMinutes(5);
+
+  private static final long LEAST_WAIT_SECONDS = 3;
+
+  public static SlurmTarget parse(String text, Fleet fleet) {
+    Matcher parts =
+        Scalars.matching(text, "slurm://([A-Za-z0-9_][A-Za-z0-9_.+-]*|)(?:/(.+)?)?", FORM);
+    return new SlurmTarget(
+        fleet, parts.group(1), parts.group(2) == null ? List.of() : fleet.hosts(parts.group(2)));
+  }
+
+  @Override
+  public void vet(Visit visit) {
+    Pulled.vet(visit);
+    fleet.require(SRUN.program(), "Slurm's client, or run Ingot on a login node");
+  }
+
+  @Override
+  public List<Platform> platforms(Visit bare) {
+    return RemoteMachine.platforms(this, bare);
+  }
+
+  @Override
+  public <T> List<T> visit(Visit visit, Function<Site, T> work) {
+    Environment environment = visit.invocation().environment();
+    List<Fleet.Member> members =
+        environment
+            .get("SLURM_JOB_ID")
+            .flatMap(job -> environment.get("SLURM_JOB_NODELIST"))
+            .map(nodes -> steps(fleet.hosts(nodes), visit))
+            .orElseGet(() -> jobs(visit));
+    return fleet.visit(members, visit, work);
+  }
+
+  /** A step has the cards of its job, and shares them with the job's other steps. */
+  private List<Fleet.Member> steps(List<String> allocated, Visit visit) {
+    String own = visit.invocation().environment().get("SLURM_JOB_PARTITION").orElse(partition);
+    if (!partition.isEmpty() && !partition.equals(own)) {
+      throw Failure.input(
+          "Ingot runs inside an allocation in the partition %s, not %s. Use --on slurm://, or leave the allocation"
+              .formatted(own, partition));
+    }
+    return (named.isEmpty() ? allocated : named)
+        .stream()
+            .map(
+                name ->
+                    member(
+                        name,
+                        visit,
+                        scope -> {
+                          if (!allocated.contains(name)) {
+                            throw Failure.environment(
+                                "the node is not in the allocation that Ingot runs in");
+                          }
+                          return connect(SRUN.with("--overlap"), name, fleet.startLimit(), scope);
+                        }))
+            .toList();
+  }
+
+  private List<Fleet.Member> jobs(Visit visit) {
+    Map<String, SlurmNode> nodes = new LinkedHashMap<>();
+    list().forEach(node -> nodes.put(node.name(), node));
+    Instant deadline = Instant.now().plus(fleet.startLimit());
+    return (named.isEmpty() ? nodes.keySet().stream() : named.stream())
+        // The idle go first, and the busy share one deadline, so waiting holds up no other node.
+        .sorted(Comparator.comparing(name -> nodes.containsKey(name) && !nodes.get(name).isIdle()))
+        .map(
+            name ->
+                member(
+                    name,
+                    visit,
+                    scope -> {
+                      SlurmNode node = nodes.get(name);
+                      if (node == null) {
+                        throw Failure.environment("the partition has no such node");
+                      }
+                      return allocate(node, visit, deadline, scope);
+                    }))
+        .toList();
+  }
+
+  private List<SlurmNode> list() {
+    Command sinfo = Command.of("sinfo", "--all", "--Node", "--noheader", SlurmNode.FORMAT);
+    List<SlurmNode> all =
+        SlurmNode.parseAll(fleet.invocation().processes().run(sinfo).orFail("list Slurm's nodes"));
+    List<SlurmNode> nodes = all.stream().filter(node -> node.isIn(partition)).toList();
+    if (nodes.isEmpty()) {
+      List<String> known =
+          all.stream().map(node -> node.partition().replace("*", "")).distinct().toList();
+      throw Failure.input(
+          partition.isEmpty()
+              ? "Slurm has no default partition. Name one of: " + String.join(", ", known)
+              : Spelling.unknown("partition", partition, known));
+    }
+    return nodes;
+  }
+
+  private Session allocate(SlurmNode node, Visit visit, Instant deadline, Cleanup scope) {
+    node.obstacle()
+        .ifPresent(
+            why -> {
+              throw Failure.environment(
+                  why + "\nSlurm starts no job there. Check it with --on ssh://, or leave it out.");
+            });
+    Duration left = node.isIdle() ? fleet.startLimit() : Duration.between(Instant.now(), deadline);
+    long seconds = Math.max(LEAST_WAIT_SECONDS, left.toSeconds());
+    Command srun =
+        SRUN.with("--partition=" + node.partition().replace("*", ""), "--immediate=" + seconds);
+    // All of them: a container gets every card of the machine, whichever Slurm has granted.
+    String cards =
+        visit.cards().keySet().stream()
+            .flatMap(vendor -> node.cards(List.of(vendor.name(), "gpu")).stream())
+            .distinct()
+            .collect(joining(","));
+    try {
+      return connect(
+          cards.isEmpty() ? srun : srun.with("--gres=" + cards),
+          node.name(),
+          LAUNCH_LIMIT.plusSeconds(seconds),
+          scope);
+    } catch (Failure e) {
+      throw e.getMessage().matches(".*(nodes are busy|Immediate execution impossible).*")
+          ? Failure.environment(
+              "the node is busy (%s), and did not become free in time\nRaise --start-timeout, or run Ingot inside an allocation."
+                  .formatted(node.state()))
+          : e;
+    }
+  }
+
+  private Session connect(Command srun, String name, Duration limit, Cleanup scope) {
+    return fleet.connect(srun.with("--nodelist=" + name).with(Shell.PLAIN), limit, scope);
+  }
+
+  private Fleet.Member member(String name, Visit visit, Function<Cleanup, Session> connect) {
+    String target = "slurm://" + partition + "/" + name;
+    return new Fleet.Member(
+        target, name, scope -> RemoteMachine.site(target, name, connect.apply(scope), visit));
+  }
+}

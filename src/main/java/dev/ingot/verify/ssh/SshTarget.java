@@ -1,0 +1,90 @@
+package dev.ingot.verify.ssh;
+
+import dev.ingot.oci.Platform;
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.Command;
+import dev.ingot.system.Failure;
+import dev.ingot.verify.Site;
+import dev.ingot.verify.Target;
+import dev.ingot.verify.Visit;
+import dev.ingot.verify.fleet.Fleet;
+import dev.ingot.verify.fleet.Pulled;
+import dev.ingot.verify.fleet.RemoteMachine;
+import dev.ingot.verify.fleet.Session;
+import dev.ingot.verify.probe.Shell;
+import dev.ingot.yaml.ScalarSchema;
+import dev.ingot.yaml.Scalars;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+
+/** Hosts that the user's own OpenSSH reaches, with the user's own configuration. */
+public record SshTarget(
+    Fleet fleet, Optional<String> user, List<String> hosts, Optional<String> port)
+    implements Target {
+  public static final String FORM = "ssh://[USER@]HOSTS[:PORT]";
+
+  /** What suits a login by hand and would break a script. Host keys are left to the user. */
+  private static final Command SSH =
+      Command.of("ssh", "-T", "-x")
+          .with("-oBatchMode=yes", "-oRemoteCommand=none", "-oPermitLocalCommand=no")
+          .with("-oClearAllForwardings=yes", "-oControlMaster=no")
+          // The ssh that reaches a jump host gets none of these options, and has no terminal.
+          .withVariables(Map.of("SSH_ASKPASS_REQUIRE", "never"));
+
+  private static final String TRY_BY_HAND =
+      "\"ssh HOST true\" must work with no prompt: the host up, its key known, and yours accepted.";
+
+  public static SshTarget parse(String text, Fleet fleet) {
+    Matcher parts =
+        Scalars.matching(
+            text,
+            "ssh://(?:([A-Za-z0-9_][A-Za-z0-9_.@-]*)@)?(\\^.+?|(?:[^@:\\[]++|\\[[^]]*+]?+)++)(?::([0-9]{1,5}))?",
+            FORM);
+    Optional<String> port = Optional.ofNullable(parts.group(3));
+    port.ifPresent(ScalarSchema.number(1, 65535)::parse);
+    return new SshTarget(
+        fleet, Optional.ofNullable(parts.group(1)), fleet.hosts(parts.group(2)), port);
+  }
+
+  @Override
+  public void vet(Visit visit) {
+    Pulled.vet(visit);
+    fleet.require(SSH.program(), "OpenSSH's client");
+  }
+
+  @Override
+  public List<Platform> platforms(Visit bare) {
+    return RemoteMachine.platforms(this, bare);
+  }
+
+  @Override
+  public <T> List<T> visit(Visit visit, Function<Site, T> work) {
+    return fleet.visit(hosts.stream().map(host -> member(host, visit)).toList(), visit, work);
+  }
+
+  private Fleet.Member member(String host, Visit visit) {
+    String target =
+        "ssh://"
+            + user.map(name -> name + "@").orElse("")
+            + (host.contains(":") ? "[" + host + "]" : host)
+            + port.map(number -> ":" + number).orElse("");
+    Command ssh =
+        SSH.with(user.map(name -> List.of("-l", name)).orElse(List.of()))
+            .with(port.map(number -> List.of("-p", number)).orElse(List.of()))
+            .with("--", host)
+            .with(Shell.PLAIN);
+    return new Fleet.Member(
+        target, host, scope -> RemoteMachine.site(target, host, connect(ssh, scope), visit));
+  }
+
+  private Session connect(Command ssh, Cleanup scope) {
+    try {
+      return fleet.connect(ssh, fleet.startLimit(), scope);
+    } catch (Failure e) {
+      throw new Failure(e.fault(), e.getMessage() + "\n" + TRY_BY_HAND, e);
+    }
+  }
+}

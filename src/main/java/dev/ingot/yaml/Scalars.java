@@ -1,0 +1,106 @@
+package dev.ingot.yaml;
+
+import dev.ingot.system.Failure;
+import dev.ingot.system.Text;
+import dev.ingot.yaml.Node.Scalar;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Parsers for the common kinds of scalar. Each refuses a text by saying what it expected. */
+public final class Scalars {
+  private static final Duration LONGEST = Duration.ofHours(24);
+
+  private Scalars() {}
+
+  public static Matcher matching(String text, String regex, String expected) {
+    Matcher matcher = Pattern.compile(regex).matcher(text);
+    if (!matcher.matches()) {
+      throw refusal(text, expected);
+    }
+    return matcher;
+  }
+
+  static boolean flag(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw refusal(text, "true or false");
+    };
+  }
+
+  static int number(String text, int least, int most) {
+    String expected = "a whole number from %d to %d".formatted(least, most);
+    int value = Integer.parseInt(matching(text, "-?[0-9]{1,9}", expected).group());
+    if (value < least || value > most) {
+      throw refusal(text, expected);
+    }
+    return value;
+  }
+
+  static Duration duration(String text) {
+    String expected = "a time from 1 s to 24 h, such as 90, 90s or 5m";
+    Matcher parts = matching(text, "([0-9]{1,6}) ?([smh]?)", expected);
+    long amount = Long.parseLong(parts.group(1));
+    Duration duration =
+        switch (parts.group(2)) {
+          case "h" -> Duration.ofHours(amount);
+          case "m" -> Duration.ofMinutes(amount);
+          default -> Duration.ofSeconds(amount);
+        };
+    if (duration.isZero() || duration.compareTo(LONGEST) > 0) {
+      throw refusal(text, expected);
+    }
+    return duration;
+  }
+
+  static int fileMode(String text) {
+    Matcher mode = matching(text, "(?:0o?)?([0-7]{3,4})", "an octal mode, such as 0755");
+    return Integer.parseInt(mode.group(1), 8);
+  }
+
+  static String absolutePath(String text) {
+    List<String> names =
+        Stream.of(text.split("/")).filter(name -> !name.isEmpty() && !name.equals(".")).toList();
+    if (!text.startsWith("/") || names.contains("..")) {
+      throw refusal(text, "a path that starts with / and has no \"..\"");
+    }
+    return "/" + String.join("/", names);
+  }
+
+  public static Path localPath(Scalar name) {
+    try {
+      Path path = name.location().directory().resolve(name.text());
+      if (name.text().isEmpty() || !Files.exists(path)) {
+        throw Failure.input(
+            "no such file \"%s\". Paths start from %s"
+                .formatted(
+                    name.text(),
+                    name.location().line() == 0
+                        ? "the working directory"
+                        : "the directory of " + name.location().source()));
+      }
+      return path;
+    } catch (InvalidPathException e) {
+      throw refusal(name.text(), "a file name");
+    }
+  }
+
+  /** A spelling of the path that holds in any other document. */
+  public static String portablePath(Scalar name) {
+    return localPath(name).toAbsolutePath().toString();
+  }
+
+  private static Failure refusal(String text, String expected) {
+    return Failure.input(
+        "expected "
+            + expected
+            + (text.isEmpty() ? "" : ", not \"" + Text.shorten(text, 80) + "\""));
+  }
+}

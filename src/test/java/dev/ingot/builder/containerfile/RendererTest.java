@@ -1,0 +1,143 @@
+package dev.ingot.builder.containerfile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ingot.profile.Profile;
+import dev.ingot.profile.ProfileLoader;
+import dev.ingot.profile.ShippedProfiles;
+import dev.ingot.rig.Golden;
+import dev.ingot.system.Cleanup;
+import dev.ingot.system.SafeFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RendererTest {
+  private static final String BASE = "base: {from: example.com/base:1, packageManager: apt}\n";
+
+  private final Renderer renderer = new Renderer(new Cleanup(Assertions::fail));
+  private final ProfileLoader loader = new ProfileLoader(Assertions::fail);
+
+  @TempDir Path directory;
+
+  @Test
+  @Tag("golden")
+  void theShippedProfilesContainerfilesAreCurrent() throws IOException {
+    Path committed = Path.of("containerfiles");
+    if (Golden.refreshing()) {
+      SafeFiles.deleteTree(committed);
+    }
+    for (String name : new ShippedProfiles().proven().keySet()) {
+      renderer.render(loader.load(name, Map.of()), Optional.empty(), directory.resolve(name));
+    }
+
+    for (Path file : filesIn(directory)) {
+      Golden.assertCurrent(committed.resolve(file), Files.readAllBytes(directory.resolve(file)));
+    }
+    assertThat(filesIn(committed)).isNotEmpty().isEqualTo(filesIn(directory));
+  }
+
+  @Test
+  void theFirstRegistryReferenceIsTheDefaultBase() throws IOException {
+    assertThat(render("base: {from: ['bootstrap:debian/bookworm', 'oci:x', 'debian:12', b/c]}"))
+        .contains("\nARG BASE=docker.io/library/debian:12\n");
+    assertThat(render("base: {from: 'bootstrap:debian/bookworm'}"))
+        .contains("podman build --build-arg BASE=IMAGE .", "\nARG BASE\n");
+  }
+
+  @Test
+  void aReaderSeesThePackagesAndCommandsInOrder() throws IOException {
+    assertThat(render(BASE + "run: [one, \"two\\nthree\"]\npackages: [git=1:2.3, curl]"))
+        .containsSubsequence("\"git=1:2.3\"", "\"curl\"", "\"one\"]", "#   two\n#   three\n");
+  }
+
+  @Test
+  void aStageThatIsThrownAwayDoesNotDirectlyFollowItsBase() throws IOException {
+    List<String> stages =
+        render(BASE + "kind: bootc\nkernel: {dkms: [module-dkms]}")
+            .lines()
+            .filter(line -> line.startsWith("FROM "))
+            .toList();
+
+    assertThat(stages.get(stages.indexOf("FROM foundation AS aside-2") - 1))
+        .startsWith("FROM scratch ");
+  }
+
+  @Test
+  void theFinishChangesNothingInTheFoundation() throws IOException {
+    String steps = BASE + "packages: [git]\n";
+    String plain = render(steps);
+
+    assertThat(render(steps + "env: {A: b}\nfiles: {/a: {text: b}}\nuser: me"))
+        .startsWith(plain.substring(0, plain.indexOf("FROM foundation")));
+  }
+
+  @Test
+  void aLibraryPathInEnvFollowsTheProfilesWithNoEmptyElement() throws IOException {
+    assertThat(render(BASE + "libraryPaths: [/a]\nenv: {LD_LIBRARY_PATH: /b}"))
+        .contains("ENV LD_LIBRARY_PATH=/a:/b\nLABEL");
+    assertThat(render(BASE + "libraryPaths: [/a]\nenv: {LD_LIBRARY_PATH: ''}"))
+        .contains("ENV LD_LIBRARY_PATH=/a\nLABEL");
+  }
+
+  @Test
+  void aKeysAddressIsLeftToTheEngineAndAnythingButAPublicKeyIsRefused() throws IOException {
+    String profile = BASE + "repositories: {v: {url: 'https://example.com', suite: ./, keys: %s}}";
+    Files.writeString(directory.resolve("page.asc"), "<html>Please log in</html>");
+
+    assertThat(render(profile.formatted("'https://example.com/k'")))
+        .contains("\nADD https://example.com/k /key-1\n");
+    assertThatThrownBy(() -> render(profile.formatted("page.asc")))
+        .hasMessageContainingAll("p.yaml:4:", "page.asc is not a public OpenPGP key");
+  }
+
+  @Test
+  void renderingAgainReplacesTheOldContextAndKeepsTheUsersFiles() throws IOException {
+    render(BASE + "packages: [git]\nfiles: {/a: {text: old}}");
+    Files.writeString(directory.resolve("out/notes.txt"), "mine");
+    render(BASE);
+
+    String current = Files.readString(directory.resolve("out/Containerfile"));
+    assertThat(directory.resolve("out").toFile().list())
+        .filteredOn(name -> !current.contains(name))
+        .containsExactlyInAnyOrder("Containerfile", "notes.txt");
+  }
+
+  @Test
+  void aContainerfileOfTheUsersIsNeverReplaced() throws IOException {
+    Path own = Files.createDirectory(directory.resolve("out")).resolve("Containerfile");
+    Files.writeString(own, "FROM mine");
+
+    assertThatThrownBy(() -> render(BASE + "packages: [git]"))
+        .hasMessageContaining("Ingot did not write it");
+    assertThat(own).hasContent("FROM mine");
+    assertThat(filesIn(directory.resolve("out"))).hasSize(1);
+  }
+
+  @Test
+  void aProfileWithNoBaseCannotBeRendered() {
+    assertThatThrownBy(() -> render("")).hasMessageContaining("has no base to build on");
+  }
+
+  private String render(String keys) throws IOException {
+    Path file = Files.writeString(directory.resolve("p.yaml"), "version: 1\nname: p\n" + keys);
+    Profile profile = loader.load(file.toString(), Map.of());
+    renderer.render(profile, Optional.empty(), directory.resolve("out"));
+    return Files.readString(directory.resolve("out/Containerfile"));
+  }
+
+  private static List<Path> filesIn(Path root) throws IOException {
+    try (Stream<Path> paths = Files.walk(root)) {
+      return paths.filter(Files::isRegularFile).map(root::relativize).sorted().toList();
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.ingot.builder.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ingot.builder.plan.Step;
+import dev.ingot.rig.RecordingProgress;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Fault;
+import dev.ingot.system.Redactor;
+import dev.ingot.yaml.SourceLocation;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BuildLogTest {
+  private static final String PODMAN_STEP = "[1/2] STEP 3/5: RUN [\"INGOT_STEP=1\"]";
+  private static final String PODMAN_FAILED =
+      "Error: building at STEP \"RUN x\": while running runtime: exit status 7";
+
+  private final RecordingProgress progress = new RecordingProgress();
+  private final BuildLog log =
+      new BuildLog(
+          Map.of(
+              "\"INGOT_STEP=1\"",
+              new Step(
+                  "run: x", SourceLocation.of("p.yaml"), new Step.Run(List.of(), Map.of(), ""))),
+          new Redactor(List.of("hunter2")),
+          progress,
+          false);
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          E: Unable to locate package nope                      | IMAGE
+          E: Failed to fetch http://a/b 404  Not Found          | IMAGE
+          Temporary failure resolving 'repo.example.com'        | SURROUNDINGS
+          Curl error (6): Couldn't resolve host name            | SURROUNDINGS
+          E: Failed to fetch http://a/b 503  Service Unavailable | SURROUNDINGS
+          cp: error writing 'x': No space left on device        | SURROUNDINGS
+          """)
+  void blamesTheSurroundingsOnlyForWhatItRecognises(String output, Fault fault) {
+    Failure failure = after(PODMAN_STEP, output, PODMAN_FAILED);
+
+    assertThat(failure.fault()).isEqualTo(fault);
+    assertThat(failure).hasMessageContainingAll("p.yaml: ", "exit status 7", output);
+  }
+
+  @Test
+  void aSecretIsBlankedThoughAToolHighlightsPartOfIt() {
+    assertThat(after(PODMAN_STEP, "key=\u001b[31mhun\u001b[0mter2", PODMAN_FAILED))
+        .hasMessageContaining("key=***");
+  }
+
+  @Test
+  void anEngineThatDiesInsideOrOutsideAStepIsNotTheProfilesFault() {
+    assertThat(after("Error: store is locked").fault()).isEqualTo(Fault.ENVIRONMENT);
+    assertThat(after(PODMAN_STEP, "Error: committing").fault()).isEqualTo(Fault.ENVIRONMENT);
+  }
+
+  @Test
+  void announcesAStepOnceAndDropsBuildKitsPrefixesAndSummary() {
+    Failure failure =
+        after(
+            "#7 [foundation 2/3] RUN [\"INGOT_STEP=1\"]",
+            "#7 0.068 10%\r\u001b[31mred\u001b[0m",
+            "#7 ...",
+            "#7 [foundation 2/3] RUN [\"INGOT_STEP=1\"]",
+            "#7 ERROR: process \"x\" did not complete successfully: exit code: 2",
+            "------");
+
+    assertThat(progress.notes).containsExactly("[1/1] run: x");
+    assertThat(failure).hasMessage("p.yaml: the step \"run: x\" failed with exit status 2:\n  red");
+  }
+
+  @Test
+  void aStepsOwnWordsAreNoLostConnection() {
+    String lost = "rpc error: code = Internal desc = unexpected EOF";
+    List.of("#7 [foundation 2/3] RUN [\"INGOT_STEP=1\"]", "#7 0.1 " + lost).forEach(log::accept);
+    assertThat(log.lostConnection()).isTrue();
+
+    log.accept("#7 ERROR: process \"x\" did not complete successfully: exit code: 2");
+    assertThat(log.lostConnection()).isFalse();
+  }
+
+  @Test
+  void keepsOnlyTheEndOfAFlood() {
+    log.accept(PODMAN_STEP);
+    IntStream.range(0, 1000).forEach(i -> log.accept(i + "x".repeat(2000)));
+
+    assertThat(after(PODMAN_FAILED).getMessage()).contains("999x").hasSizeLessThan(15_000);
+  }
+
+  private Failure after(String... lines) {
+    List.of(lines).forEach(log::accept);
+    return log.failure();
+  }
+}

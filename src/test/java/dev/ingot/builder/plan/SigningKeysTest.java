@@ -1,0 +1,35 @@
+package dev.ingot.builder.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.ingot.profile.Repository;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Fault;
+import dev.ingot.yaml.Located;
+import dev.ingot.yaml.SourceLocation;
+import java.net.URI;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class SigningKeysTest {
+  @Test
+  void aKeyThatCannotBeFetchedIsReportedAtItsPlaceWithAWayOut() {
+    SigningKeys keys =
+        SigningKeys.fetchedBy(
+            address -> {
+              throw Failure.environment("cannot download " + address);
+            });
+    Located<Repository.SigningKey> key =
+        new Located<>(
+            new Repository.KeyUrl(URI.create("https://apt.test/key")),
+            new SourceLocation("p.yaml", Path.of(""), 7, 12));
+
+    Failure failure = catchThrowableOfType(Failure.class, () -> keys.input(key));
+
+    assertThat(failure)
+        .hasMessageStartingWith("p.yaml:7:12: cannot download https://apt.test/key\n")
+        .hasMessageContaining("a file");
+    assertThat(failure.fault()).isEqualTo(Fault.ENVIRONMENT);
+  }
+}

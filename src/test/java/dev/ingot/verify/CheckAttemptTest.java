@@ -1,0 +1,111 @@
+package dev.ingot.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ingot.check.Blame;
+import dev.ingot.check.Check;
+import dev.ingot.check.Finding;
+import dev.ingot.check.Output;
+import dev.ingot.check.Probe;
+import dev.ingot.rig.Judge;
+import dev.ingot.rig.Table;
+import dev.ingot.rig.Table.Verdict;
+import dev.ingot.verify.probe.Fragment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CheckAttemptTest {
+  private static final String NEEDS_TWO_CARDS =
+      "{type: service, vendor: gaudi, count: 2, requests: {ask: {path: /}}}";
+  private static final String CARD = "card→0000:01:00.0→1020→habanalabs↵node→card→/dev/a→44↵";
+  private static final String UNDRIVEN = "card→0000:01:00.0→1020→-↵";
+
+  @ParameterizedTest
+  @EnumSource(names = {"CARDS", "IMAGE"})
+  void troubleOnEitherSideIsAnErrorThoughTheOutputWouldPass(Probe.Scope troubled) {
+    CheckAttempt attempt = attempt(NEEDS_TWO_CARDS, Blame.HOST);
+    Function<Probe.Scope, Optional<String>> trouble =
+        side -> Optional.of("cut off").filter(any -> side == troubled);
+    String answered = "reply→0→alone→200→↵end→answered→";
+
+    assertThat(
+            attempt.add(Probe.Scope.CARDS, outcome(CARD + CARD, trouble.apply(Probe.Scope.CARDS))))
+        .isEmpty();
+    Optional<Finding> finding =
+        attempt.add(Probe.Scope.IMAGE, outcome(answered, trouble.apply(Probe.Scope.IMAGE)));
+
+    Table.expect(finding.orElseThrow(), Verdict.ERROR, "cut off");
+    assertThat(attempt.took()).isEqualTo(Duration.ofSeconds(2));
+  }
+
+  @Test
+  void outputThatBreaksAJudgeIsAnError() {
+    Finding finding =
+        inImage(
+            attempt("{type: service, requests: {ask: {path: /}}}", Blame.HOST),
+            "reply→0→alone→200→no base64!↵end→answered→");
+
+    Table.expect(finding, Verdict.ERROR, "cannot judge the output");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2, 0, HOST, IMAGE",
+    "1, 0, HOST, HOST",
+    "0, 2, HOST, HOST",
+    "0, 2, IMAGE, IMAGE",
+    "0, 1, IMAGE, HOST",
+    "1, 1, IMAGE, HOST"
+  })
+  void aFailureIsTheHostsWhereCardsAreLackingUnlessTheImageDrivesNone(
+      int driven, int undriven, Blame kernelOwner, Verdict verdict) {
+    CheckAttempt attempt = attempt("{type: hl-smi, count: 2}", kernelOwner);
+    attempt.add(
+        Probe.Scope.CARDS,
+        outcome(CARD.repeat(driven) + UNDRIVEN.repeat(undriven), Optional.empty()));
+
+    Table.expect(inImage(attempt, "no AIPs available"), verdict, "hl-smi finds no driver");
+  }
+
+  @Test
+  void theOutputIsQuotedUnlessItIsPrivate() {
+    assertThat(inImage(attempt("{type: units}", Blame.HOST), "odd").quote()).isEqualTo("odd");
+    assertThat(inImage(attempt("{type: file, path: /a}", Blame.HOST), "odd").quote()).isEmpty();
+  }
+
+  @Test
+  void aLongLogIsJudgedWholeAndThenRemoved(@TempDir Path directory) throws IOException {
+    Path rest = Files.writeString(directory.resolve("rest"), "amdgpu: GPU reset begin!\n");
+    Output log = new Output(0, "ingot-log dmesg\nfine", "", Optional.of(rest));
+
+    Optional<Finding> finding =
+        attempt("{type: kernel-log}", Blame.HOST)
+            .add(Probe.Scope.MACHINE, new Fragment.Outcome(log, Optional.empty(), Duration.ZERO));
+
+    Table.expect(finding.orElseThrow(), Verdict.HOST, "was reset");
+    assertThat(rest).doesNotExist();
+  }
+
+  private static CheckAttempt attempt(String yaml, Blame kernelOwner) {
+    Check check = Judge.check(yaml);
+    return new CheckAttempt(check, check.probe(), kernelOwner);
+  }
+
+  private static Finding inImage(CheckAttempt attempt, String rows) {
+    return attempt.add(Probe.Scope.IMAGE, outcome(rows, Optional.empty())).orElseThrow();
+  }
+
+  private static Fragment.Outcome outcome(String rows, Optional<String> trouble) {
+    return new Fragment.Outcome(
+        new Output(0, Table.rows(rows), ""), trouble, Duration.ofSeconds(1));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.ingot.verify.slurm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SlurmNodeTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      gpu:8                                | gpu:8
+      gpu:HL-225:8(S:0-1),nic:2            | gpu:8
+      gpu:a100:2(S:0,2),gpu:v100:1(S:1)    | gpu:3
+      gpu:1,gaudi:8                        | gaudi:8
+      (null)                               | none
+      """)
+  void asksForAllOfANodesCards(String gres, String asked) {
+    assertThat(node("idle", gres).cards(List.of("gaudi", "gpu")).orElse("none")).isEqualTo(asked);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "idle~,true",
+    "mixed,true",
+    "allocated+,true",
+    "idle*,false",
+    "draining,false",
+    "down*,false",
+    "inval,false"
+  })
+  void waitsOnlyForANodeThatCouldBecomeFree(String state, boolean waits) {
+    assertThat(node(state, "gpu:1").obstacle().isEmpty()).isEqualTo(waits);
+  }
+
+  private static SlurmNode node(String state, String gres) {
+    return SlurmNode.parseAll("a notice\nn1|all*|%s|%s|why | not\n".formatted(state, gres)).get(0);
+  }
+}
