@@ -1,11 +1,11 @@
 package dev.ingot.builder;
 
-import dev.ingot.engine.EngineImage;
-import dev.ingot.engine.Image;
 import dev.ingot.http.Unavailable;
 import dev.ingot.oci.Digest;
+import dev.ingot.oci.Image;
 import dev.ingot.oci.Reference;
 import dev.ingot.oci.RegistryReference;
+import dev.ingot.oci.store.StoredImage;
 import dev.ingot.profile.BaseSource;
 import dev.ingot.profile.Profile;
 import dev.ingot.profile.lock.Lock;
@@ -23,7 +23,7 @@ public final class BaseResolver {
   record Found(BaseSource source, Image image) {
     Lock.Base pin() {
       return new Lock.Base(
-          image.stored().map(stored -> stored.manifest().digest()), image.configDigest());
+          StoredImage.from(image).map(stored -> stored.manifest().digest()), image.configDigest());
     }
   }
 
@@ -72,9 +72,8 @@ public final class BaseResolver {
 
   private Image find(BaseSource source) {
     if (source instanceof BaseSource.Bootstrap bootstrap) {
-      return new Image.Stored(
-          new DebianBootstrap(job.invocation(), job.stores(), bootstrap.suite(), job.platform())
-              .image(job.options().refresh()));
+      return new DebianBootstrap(job.invocation(), job.stores(), bootstrap.suite(), job.platform())
+          .image(job.options().refresh());
     }
     Reference reference = ((BaseSource.Image) source).reference();
     if (!(reference instanceof RegistryReference named)) {
@@ -98,17 +97,17 @@ public final class BaseResolver {
   }
 
   private Image stored(Reference reference) {
-    return new Image.Stored(job.stores().resolve(reference, job.platform()));
+    return job.stores().resolve(reference, job.platform());
   }
 
   private Optional<Image> inEngine(RegistryReference reference) {
-    Optional<EngineImage> image =
+    Optional<Image> image =
         job.engines().find().flatMap(engine -> engine.inspect(reference.toString()));
     if (image.isPresent() && !job.platform().matches(image.get().platform())) {
       throw new Unavailable(
           "%s in the engine is for %s, not %s"
               .formatted(reference, image.get().platform(), job.platform()));
     }
-    return image.map(found -> new Image.InEngine(found, Optional.empty()));
+    return image;
   }
 }

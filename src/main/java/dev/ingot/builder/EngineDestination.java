@@ -5,7 +5,9 @@ import dev.ingot.builder.plan.Fingerprint;
 import dev.ingot.builder.plan.Finish;
 import dev.ingot.engine.Engine;
 import dev.ingot.engine.EngineImage;
-import dev.ingot.engine.Image;
+import dev.ingot.engine.ImageTransfer;
+import dev.ingot.oci.Image;
+import dev.ingot.oci.store.StoredImage;
 import java.util.Optional;
 
 /** Has the engine lay the finish, and names the result there. */
@@ -27,8 +29,9 @@ final class EngineDestination implements Destination<EngineImage> {
   }
 
   @Override
-  public EngineImage receive(Image foundation, Optional<Fingerprint> fingerprint) {
-    EngineImage image = foundation.in(engine, job.invocation());
+  public EngineImage receive(
+      Image foundation, Optional<StoredImage> base, Optional<Fingerprint> fingerprint) {
+    EngineImage image = new ImageTransfer(job.invocation(), engine).ensure(foundation);
     fingerprint.ifPresent(known -> engine.tag(image.id(), known.nameInEngine()));
     return image;
   }

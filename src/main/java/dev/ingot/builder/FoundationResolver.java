@@ -6,7 +6,8 @@ import dev.ingot.builder.plan.Plan;
 import dev.ingot.builder.plan.Step;
 import dev.ingot.engine.Engine;
 import dev.ingot.engine.EngineImage;
-import dev.ingot.engine.Image;
+import dev.ingot.engine.ImageTransfer;
+import dev.ingot.oci.Image;
 import dev.ingot.oci.Reference;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.profile.BaseSource;
@@ -51,14 +52,14 @@ final class FoundationResolver<T> {
     Plan.Foundation steps = job.plan().foundation();
     if (steps.steps().isEmpty()) {
       Image base = known.orElseGet(() -> bases.fetch(source));
-      return () -> destination.receive(base, Optional.empty());
+      return () -> destination.receive(base, Optional.empty(), Optional.empty());
     }
     String identity = known.map(base -> base.configDigest().toString()).orElseGet(source::toString);
     Fingerprint fingerprint = Fingerprint.of(steps, identity, job.platform());
     Optional<Supplier<T>> reused =
         job.options().refresh()
             ? Optional.empty()
-            : reuse(fingerprint, known.flatMap(Image::stored));
+            : reuse(fingerprint, known.flatMap(StoredImage::from));
     if (reused.isPresent()) {
       return reused.get();
     }
@@ -68,7 +69,7 @@ final class FoundationResolver<T> {
   }
 
   private Optional<Supplier<T>> reuse(Fingerprint fingerprint, Optional<StoredImage> base) {
-    Optional<Image> own = destination.isEngine() ? inEngine(fingerprint, base) : Optional.empty();
+    Optional<Image> own = destination.isEngine() ? inEngine(fingerprint) : Optional.empty();
     for (Reference cache : job.options().cacheFrom()) {
       Optional<T> received =
           job.attempt(
@@ -78,20 +79,19 @@ final class FoundationResolver<T> {
                       // Another runner's --refresh must reach this one too.
                       .filter(
                           found -> own.isEmpty() || found.created().isAfter(own.get().created()))
-                      .map(found -> take(found, cache.toString(), fingerprint)));
+                      .map(found -> take(found, base, cache.toString(), fingerprint)));
       if (received.isPresent()) {
         return Optional.of(received::get);
       }
     }
-    return (destination.isEngine() ? own : inEngine(fingerprint, base))
-        .map(found -> () -> take(found, "the engine", fingerprint));
+    return (destination.isEngine() ? own : inEngine(fingerprint))
+        .map(found -> () -> take(found, base, "the engine", fingerprint));
   }
 
-  private Optional<Image> inEngine(Fingerprint fingerprint, Optional<StoredImage> base) {
+  private Optional<Image> inEngine(Fingerprint fingerprint) {
     return job.engines()
         .find()
-        .flatMap(engine -> engine.inspect(fingerprint.nameInEngine()))
-        .<Image>map(image -> new Image.InEngine(image, base))
+        .<Image>flatMap(engine -> engine.inspect(fingerprint.nameInEngine()))
         .filter(fingerprint::marks);
   }
 
@@ -102,20 +102,20 @@ final class FoundationResolver<T> {
             .findManifest(fingerprint.tag())
             .map(
                 manifest ->
-                    job.stores().resolve(cache.withDigest(manifest.digest()), job.platform()))
-            .map(Image.Stored::new);
+                    job.stores().resolve(cache.withDigest(manifest.digest()), job.platform()));
     if (found.isPresent() && !fingerprint.marks(found.get())) {
       throw Failure.environment(fingerprint.tag() + " names another image");
     }
     return found;
   }
 
-  private T take(Image foundation, String origin, Fingerprint fingerprint) {
+  private T take(
+      Image foundation, Optional<StoredImage> base, String origin, Fingerprint fingerprint) {
     job.progress()
         .note(
             "Foundation %s: reused from %s, %s old"
                 .formatted(fingerprint.digest().shortHex(), origin, Age.of(foundation.created())));
-    return destination.receive(foundation, Optional.of(fingerprint));
+    return destination.receive(foundation, base, Optional.of(fingerprint));
   }
 
   private Engine engineFor(Plan.Foundation foundation) {
@@ -131,9 +131,10 @@ final class FoundationResolver<T> {
     job.progress()
         .note("Foundation %s: building with %s".formatted(fingerprint.digest().shortHex(), engine));
     EngineImage built =
-        new EngineBuild(job, engine).foundation(fingerprint, base.in(engine, job.invocation()));
+        new EngineBuild(job, engine)
+            .foundation(fingerprint, new ImageTransfer(job.invocation(), engine).ensure(base));
     job.invocation().cleanup().throwIfStopping();
     engine.tag(built.id(), fingerprint.nameInEngine());
-    return destination.receive(new Image.InEngine(built, base.stored()), Optional.of(fingerprint));
+    return destination.receive(built, StoredImage.from(base), Optional.of(fingerprint));
   }
 }

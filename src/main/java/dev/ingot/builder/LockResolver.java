@@ -5,6 +5,7 @@ import dev.ingot.engine.Container;
 import dev.ingot.engine.ContainerRun;
 import dev.ingot.engine.Engine;
 import dev.ingot.engine.EngineImage;
+import dev.ingot.engine.ImageTransfer;
 import dev.ingot.profile.BaseSource;
 import dev.ingot.profile.Profile;
 import dev.ingot.profile.lock.Lock;
@@ -37,7 +38,10 @@ final class LockResolver {
     BaseResolver.Found base =
         bases.firstOf(sources, source -> new BaseResolver.Found(source, bases.fetch(source)));
     return base.source() instanceof BaseSource.Bootstrap
-        ? listed(asked, Optional.empty(), base.image().in(engine(), job.invocation()))
+        ? listed(
+            asked,
+            Optional.empty(),
+            new ImageTransfer(job.invocation(), engine()).ensure(base.image()))
         : new Lock(asked, Optional.of(base.pin()), List.of(), List.of());
   }
 

@@ -9,10 +9,11 @@ import dev.ingot.builder.overlay.Overlay;
 import dev.ingot.builder.plan.Fingerprint;
 import dev.ingot.builder.plan.Finish;
 import dev.ingot.engine.Engine;
-import dev.ingot.engine.Image;
+import dev.ingot.engine.EngineImage;
 import dev.ingot.engine.ImageTransfer;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.Digest;
+import dev.ingot.oci.Image;
 import dev.ingot.oci.LayoutReference;
 import dev.ingot.oci.MediaTypes;
 import dev.ingot.oci.Reference;
@@ -55,11 +56,12 @@ final class RepositoryDestination implements Destination<RepositoryDestination.R
   }
 
   @Override
-  public Received receive(Image foundation, Optional<Fingerprint> fingerprint) {
+  public Received receive(
+      Image foundation, Optional<StoredImage> base, Optional<Fingerprint> fingerprint) {
     StoredImage source =
-        foundation instanceof Image.InEngine inEngine
-            ? export(inEngine)
-            : foundation.stored().orElseThrow();
+        foundation instanceof EngineImage inEngine
+            ? export(inEngine, base)
+            : (StoredImage) foundation;
     StoredImage here = new Copier(job.invocation()).copy(source, store);
     fingerprint.ifPresent(known -> store.tag(here.manifest(), known.tag()));
     StoredImage nearest = source.reference() instanceof LayoutReference ? source : here;
@@ -88,7 +90,7 @@ final class RepositoryDestination implements Destination<RepositoryDestination.R
     engine.tag(id, name);
   }
 
-  private StoredImage export(Image.InEngine foundation) {
+  private StoredImage export(EngineImage foundation, Optional<StoredImage> base) {
     DiskCache cache = new DiskCache(job.invocation());
     String key =
         "export-"
@@ -102,10 +104,10 @@ final class RepositoryDestination implements Destination<RepositoryDestination.R
     }
     AtomicReference<FileIndex> survey = new AtomicReference<>();
     ExportOptions exportOptions =
-        new ExportOptions(job.options().compression(), foundation.base(), Optional.of(survey::set));
+        new ExportOptions(job.options().compression(), base, Optional.of(survey::set));
     StoredImage stored =
         new ImageTransfer(job.invocation(), job.engines().require("reading an image from it"))
-            .export(foundation.image(), store, exportOptions);
+            .export(foundation, store, exportOptions);
     fileIndexes.learn(stored, requireNonNull(survey.get()));
     cache.write(key, stored.manifest().digest().toString().getBytes(UTF_8));
     return stored;

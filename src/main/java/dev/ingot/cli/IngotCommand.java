@@ -5,6 +5,7 @@ import static picocli.CommandLine.ScopeType.INHERIT;
 import dev.ingot.cli.console.Terminal;
 import dev.ingot.engine.EngineChoice;
 import dev.ingot.engine.Engines;
+import dev.ingot.engine.ImageFinder;
 import dev.ingot.http.ConnectionOptions;
 import dev.ingot.oci.store.Stores;
 import dev.ingot.profile.ProfileLoader;
@@ -95,6 +96,10 @@ public final class IngotCommand {
       engines = new Engines(invocation, engine != null ? engine : engineFromEnvironment());
     }
     return engines;
+  }
+
+  ImageFinder images() {
+    return new ImageFinder(engines(), stores(), invocation().progress());
   }
 
   public Stores stores() {

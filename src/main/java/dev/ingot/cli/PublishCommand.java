@@ -2,7 +2,6 @@ package dev.ingot.cli;
 
 import dev.ingot.cli.options.ChecksOptions;
 import dev.ingot.cli.options.CompressionOptions;
-import dev.ingot.engine.NamedImage;
 import dev.ingot.oci.Reference;
 import dev.ingot.publish.Publisher;
 import dev.ingot.publish.gate.Admission;
@@ -85,11 +84,11 @@ final class PublishCommand implements Runnable {
     Publisher publisher =
         new Publisher(
             invocation,
-            ingot.stores(),
+            ingot.images(),
             admission,
             Optional.ofNullable(signingKey).map(key -> Cosign.signingWith(key, invocation)),
             compression.choice());
-    NamedImage named = NamedImage.find(image, ingot.engines(), ingot.stores());
-    ingot.terminal().out().println(publisher.publish(named, destination, tags));
+
+    ingot.terminal().out().println(publisher.publish(image, destination, tags));
   }
 }

@@ -6,7 +6,8 @@ import dev.ingot.cli.options.AttachOptions;
 import dev.ingot.cli.options.ChecksOptions;
 import dev.ingot.cli.options.ReportOptions;
 import dev.ingot.cli.options.TargetOptions;
-import dev.ingot.engine.NamedImage;
+import dev.ingot.engine.ImageFinder;
+import dev.ingot.oci.Image;
 import dev.ingot.report.LocalResults;
 import dev.ingot.report.Report;
 import dev.ingot.system.Failure;
@@ -74,7 +75,7 @@ final class VerifyCommand implements Callable<Integer> {
     }
     attachments.validate(image != null);
     if (image != null) {
-      NamedImage.lookAhead(image, ingot.engines());
+      ImageFinder.prepare(image, ingot.engines());
     }
     ChecksSource source = checks.source(ingot.profiles());
     Verifier verifier =
@@ -86,10 +87,10 @@ final class VerifyCommand implements Callable<Integer> {
     Report report;
     List<Consumer<Report>> keepers = new ArrayList<>();
     if (image != null) {
-      NamedImage named = attachments.find(image, ingot);
+      Image found = attachments.find(image, ingot.images(), verifier::platform);
       ImageUnderTest underTest =
-          ImageUnderTest.of(
-              named, verifier::platform, source, invocation, ingot.engines(), ingot.stores());
+          new ImageUnderTest(
+              image, found, source.of(image, found.labels()), ingot.engines(), invocation);
       keepers.add(it -> new LocalResults(invocation.environment()).save(it, invocation.cleanup()));
       keepers.add(attachments.prepare(underTest, invocation));
       report = verifier.verify(underTest, selection, checks.required());

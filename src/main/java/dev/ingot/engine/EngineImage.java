@@ -1,6 +1,7 @@
 package dev.ingot.engine;
 
 import dev.ingot.oci.Digest;
+import dev.ingot.oci.Image;
 import dev.ingot.oci.Platform;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +24,8 @@ public record EngineImage(
     List<String> cmd,
     Platform platform,
     Instant created,
-    List<String> repoDigests) {
+    List<String> repoDigests)
+    implements Image {
 
   public EngineImage {
     labels = Map.copyOf(labels);

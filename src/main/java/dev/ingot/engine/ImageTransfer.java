@@ -1,6 +1,7 @@
 package dev.ingot.engine;
 
 import dev.ingot.oci.Digest;
+import dev.ingot.oci.Image;
 import dev.ingot.oci.RegistryReference;
 import dev.ingot.oci.archive.Archives;
 import dev.ingot.oci.archive.ExportOptions;
@@ -29,9 +30,13 @@ public final class ImageTransfer {
     this.archives = new Archives(invocation);
   }
 
-  /** Has {@code image} in the engine, by the cheapest way that works. */
-  public EngineImage ensure(StoredImage image) {
-    Digest expected = image.config().digest();
+  /** Returns {@code image} in the engine, pulling or loading it only if it is not there yet. */
+  public EngineImage ensure(Image image) {
+    return image instanceof StoredImage stored ? fetch(stored) : (EngineImage) image;
+  }
+
+  private EngineImage fetch(StoredImage image) {
+    Digest expected = image.configDigest();
     // Docker's containerd store finds no image by its config's digest, so a name stands for it.
     String name = "localhost/ingot/imported:" + expected.hex();
     return engine

@@ -1,16 +1,13 @@
 package dev.ingot.publish;
 
-import dev.ingot.engine.NamedImage;
 import dev.ingot.oci.store.Artifact;
 import dev.ingot.oci.store.StoredImage;
-import dev.ingot.oci.store.Stores;
 import dev.ingot.publish.gate.ResultArtifact;
 import dev.ingot.publish.sbom.Sbom;
 import dev.ingot.publish.sign.Cosign;
 import dev.ingot.report.Report;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
-import dev.ingot.system.Progress;
 import dev.ingot.verify.ImageUnderTest;
 import java.util.List;
 import java.util.Optional;
@@ -28,16 +25,6 @@ public final class Attacher {
     this.image = image;
     this.signer = signer;
     Artifact.prepare(image.store());
-  }
-
-  /** The image as a store has it, since nothing can be attached to one in an engine. */
-  public static NamedImage inStore(NamedImage named, Stores stores, Progress progress) {
-    if (StoredTwin.or(named, stores, progress) instanceof NamedImage.InStore stored) {
-      return stored;
-    }
-    throw Failure.input(
-        "--attach: %s is only in the engine. Store it with \"ingot build --push REPO\", and verify the reference that it prints"
-            .formatted(named.name()));
   }
 
   public void attach(Report report) {

@@ -1,9 +1,10 @@
 package dev.ingot.publish;
 
 import dev.ingot.engine.EngineImage;
+import dev.ingot.engine.ImageFinder;
 import dev.ingot.engine.ImageTransfer;
-import dev.ingot.engine.NamedImage;
 import dev.ingot.oci.Digest;
+import dev.ingot.oci.Image;
 import dev.ingot.oci.ImageConfig;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.Reference;
@@ -30,36 +31,36 @@ import java.util.stream.Stream;
  */
 public record Publisher(
     Invocation invocation,
-    Stores stores,
+    ImageFinder finder,
     Admission admission,
     Optional<Cosign> signer,
     Compression compression) {
 
   /** Returns the published image's reference, by digest. */
-  public Reference publish(NamedImage named, Reference destination, List<String> moreTags) {
+  public Reference publish(String image, Reference destination, List<String> moreTags) {
     List<String> tags = tags(destination, moreTags);
+    Stores stores = finder.stores();
     Store store = stores.open(destination);
-    NamedImage image = StoredTwin.or(named, stores, invocation.progress());
+    Optional<EngineImage> local = finder.onlyInEngine(image);
     List<Digest> admitted = new ArrayList<>();
     Map<Manifest, Attachments> papers = new LinkedHashMap<>();
     Manifest top;
-    if (image instanceof NamedImage.InEngine local) {
-      EngineImage content = local.image();
-      Attachments own =
-          admission.admit(local.name(), content.configDigest(), content.labels(), List.of());
+    if (local.isPresent()) {
+      EngineImage content = local.get();
+      Attachments own = admission.admit(image, content.configDigest(), content.labels(), List.of());
       admitted.add(content.configDigest());
       top =
-          new ImageTransfer(invocation, local.engine())
+          new ImageTransfer(invocation, finder.engines().require("publishing " + image))
               .export(content, store, ExportOptions.with(compression))
               .manifest();
       papers.put(top, own);
     } else {
-      NamedImage.InStore stored = (NamedImage.InStore) image;
-      Store source = stores.open(stored.reference());
-      top = stored.top();
-      for (StoredImage each : stores.images(stored.reference())) {
+      Reference reference = Reference.parse(image);
+      Store source = stores.open(reference);
+      top = stores.manifest(reference);
+      for (StoredImage each : stores.images(reference)) {
         ImageConfig config = each.config();
-        String name = top.isImage() ? stored.name() : stored.name() + " for " + config.platform();
+        String name = top.isImage() ? image : image + " for " + config.platform();
         papers.put(
             top.isImage() ? top : each.manifest(),
             admission.admit(
@@ -89,7 +90,7 @@ public record Publisher(
   /** Reads back what the destination holds, as a user's pull would. */
   private void requireArrived(Reference published, List<Digest> admitted) {
     List<Digest> arrived =
-        stores.images(published).stream().map(image -> image.config().digest()).toList();
+        finder.stores().images(published).stream().map(Image::configDigest).toList();
     if (!arrived.equals(admitted)) {
       throw Failure.environment(
           "%s holds the config %s, and not %s, which was verified. No tag was moved"

@@ -38,15 +38,14 @@ final class BootedSite {
   }
 
   private static BootcStatus.Wanted wanted(ImageUnderTest underTest) {
-    Set<String> digests = new HashSet<>(Set.of(underTest.identity().configDigest().toString()));
+    Set<String> digests = new HashSet<>(Set.of(underTest.image().configDigest().toString()));
     List<String> command = new ArrayList<>(List.of("bootc", "switch"));
     if (underTest.stored().isEmpty()) {
       underTest
-          .content()
-          .get()
+          .inEngine()
           .repoDigests()
           .forEach(seen -> digests.add(seen.substring(seen.indexOf('@') + 1)));
-      String name = underTest.identity().reference();
+      String name = underTest.name();
       command.addAll(
           name.startsWith("localhost/")
               ? List.of("--transport", "containers-storage", name)
@@ -57,10 +56,7 @@ final class BootedSite {
       command.addAll(
           image.reference() instanceof RegistryReference pinned
               ? List.of(pinned.toString())
-              : List.of(
-                  "--transport",
-                  "oci",
-                  underTest.identity().reference().replaceFirst("^oci:", "")));
+              : List.of("--transport", "oci", underTest.name().replaceFirst("^oci:", "")));
     }
     return new BootcStatus.Wanted(digests, Sh.join(command));
   }

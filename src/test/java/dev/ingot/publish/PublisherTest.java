@@ -10,7 +10,9 @@ import dev.ingot.check.Stage;
 import dev.ingot.check.Status;
 import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.check.suite.ChecksSource;
-import dev.ingot.engine.NamedImage;
+import dev.ingot.engine.EngineChoice;
+import dev.ingot.engine.Engines;
+import dev.ingot.engine.ImageFinder;
 import dev.ingot.http.ConnectionOptions;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.LayoutReference;
@@ -304,9 +306,11 @@ class PublisherTest {
             Set.of(),
             ignored,
             unverified);
-    NamedImage named = new NamedImage.InStore(from, at(from), stores().manifest(at(from)));
-    return new Publisher(invocation, stores(), admission, Optional.empty(), Compression.GZIP)
-        .publish(named, at(to), List.of());
+    ImageFinder finder =
+        new ImageFinder(
+            new Engines(invocation, EngineChoice.NONE), stores(), invocation.progress());
+    return new Publisher(invocation, finder, admission, Optional.empty(), Compression.GZIP)
+        .publish(at(from).toString(), at(to), List.of());
   }
 
   private void assertShut(String reason) {

@@ -1,7 +1,8 @@
 package dev.ingot.cli.options;
 
-import dev.ingot.cli.IngotCommand;
-import dev.ingot.engine.NamedImage;
+import dev.ingot.engine.ImageFinder;
+import dev.ingot.oci.Image;
+import dev.ingot.oci.Platform;
 import dev.ingot.publish.Attacher;
 import dev.ingot.publish.sbom.Sbom;
 import dev.ingot.publish.sign.Cosign;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -51,9 +53,19 @@ public final class AttachOptions {
     }
   }
 
-  public NamedImage find(String image, IngotCommand ingot) {
-    NamedImage named = NamedImage.find(image, ingot.engines(), ingot.stores());
-    return attach ? Attacher.inStore(named, ingot.stores(), ingot.invocation().progress()) : named;
+  /**
+   * Finds the image. Nothing can be attached to one in an engine, so --attach needs a stored one.
+   */
+  public Image find(String name, ImageFinder finder, Supplier<Optional<Platform>> platform) {
+    if (!attach) {
+      return finder.find(name, platform);
+    }
+    if (finder.onlyInEngine(name).isPresent()) {
+      throw Failure.input(
+          "--attach: %s is only in the engine. Store it with \"ingot build --push REPO\", and verify the reference that it prints"
+              .formatted(name));
+    }
+    return finder.inStore(name, platform);
   }
 
   /** Gets ready before the run. What it returns takes the run's report. */

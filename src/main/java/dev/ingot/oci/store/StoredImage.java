@@ -1,12 +1,53 @@
 package dev.ingot.oci.store;
 
+import dev.ingot.oci.Digest;
+import dev.ingot.oci.Image;
 import dev.ingot.oci.ImageConfig;
 import dev.ingot.oci.Manifest;
+import dev.ingot.oci.Platform;
 import dev.ingot.oci.Reference;
 import dev.ingot.system.Failure;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** One image for one platform, in a store. */
-public record StoredImage(Store store, Manifest manifest, ImageConfig config) {
+public record StoredImage(Store store, Manifest manifest, ImageConfig config) implements Image {
+  /** Empty for an image in an engine. */
+  public static Optional<StoredImage> from(Image image) {
+    return image instanceof StoredImage stored ? Optional.of(stored) : Optional.empty();
+  }
+
+  @Override
+  public Digest configDigest() {
+    return config.digest();
+  }
+
+  @Override
+  public Platform platform() {
+    return config.platform();
+  }
+
+  @Override
+  public Map<String, String> labels() {
+    return config.labels();
+  }
+
+  @Override
+  public List<String> entrypoint() {
+    return config.entrypoint();
+  }
+
+  @Override
+  public List<String> cmd() {
+    return config.cmd();
+  }
+
+  @Override
+  public Instant created() {
+    return config.created().orElse(Instant.EPOCH);
+  }
 
   /** Names exactly this image, by the digest of its own manifest. */
   public Reference reference() {

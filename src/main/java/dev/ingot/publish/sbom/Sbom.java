@@ -30,14 +30,14 @@ public record Sbom(String json) {
 
   /** Lists what the image holds, in a container on this machine. */
   public static Sbom of(ImageUnderTest underTest, Invocation invocation) {
-    EngineImage image = underTest.content().get();
+    EngineImage image = underTest.inEngine();
     Inventory inventory =
         new InventoryCollector(invocation, underTest.engine())
             .of(image, Inventory.probeWithModules());
     if (!inventory.knowsSystemPackages()) {
       invocation.progress().warn("the SBOM has no system packages: dpkg, rpm and apk know of none");
     }
-    Sbom sbom = new Sbom(new CycloneDx(inventory).render(underTest.identity().reference(), image));
+    Sbom sbom = new Sbom(new CycloneDx(inventory).render(underTest.name(), image));
     sbom.write(place(invocation.environment(), image.configDigest()), invocation.cleanup());
     return sbom;
   }

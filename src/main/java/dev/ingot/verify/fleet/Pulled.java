@@ -30,7 +30,7 @@ public final class Pulled {
             () ->
                 Failure.input(
                     "%s is only on this machine, and a fleet pulls its image from a registry.\nPush it, as with build --push REPO, and verify the reference that is printed."
-                        .formatted(underTest.identity().reference())));
+                        .formatted(underTest.name())));
   }
 
   /** A run is about one image, so an index's image for another platform cannot stand in. */

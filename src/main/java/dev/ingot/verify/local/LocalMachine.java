@@ -22,7 +22,7 @@ public record LocalMachine(String target, Visit visit) implements Machine {
 
   @Override
   public ImageHost host(ImageUnderTest underTest) {
-    return ImageHost.local(processes(), underTest.engine(), underTest.content().get());
+    return ImageHost.local(processes(), underTest.engine(), underTest.inEngine());
   }
 
   private Processes processes() {

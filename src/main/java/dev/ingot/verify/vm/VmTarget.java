@@ -85,7 +85,7 @@ public record VmTarget() implements Target {
       ChildProcess janitor = invocation.processes().start(janitor(directory));
       try (janitor) {
         invocation.progress().note("Making a disk for the VM");
-        EngineImage image = underTest.content().get();
+        EngineImage image = underTest.inEngine();
         files.get().copy(invocation, underTest.engine(), image, directory);
         RootDisk.make(invocation, underTest.engine(), image, directory);
         invocation.progress().note("Booting %s under %s".formatted(files.get().version(), qemu));
@@ -99,11 +99,7 @@ public record VmTarget() implements Target {
 
   private static Qemu qemuFor(Visit visit) {
     ImageUnderTest underTest = visit.image(NAME);
-    Platform platform =
-        underTest
-            .stored()
-            .map(stored -> stored.config().platform())
-            .orElseGet(() -> underTest.content().get().platform());
+    Platform platform = underTest.image().platform();
     return Qemu.find(visit.invocation().environment(), platform);
   }
 

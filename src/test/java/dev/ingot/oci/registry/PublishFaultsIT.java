@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ingot.check.Finding;
 import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.check.suite.ChecksSource;
-import dev.ingot.engine.NamedImage;
+import dev.ingot.engine.EngineChoice;
+import dev.ingot.engine.Engines;
+import dev.ingot.engine.ImageFinder;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.Platform;
@@ -213,11 +215,14 @@ class PublishFaultsIT {
             Set.of(),
             Set.of(),
             false);
-    new Publisher(invocation, stores, admission, Optional.empty(), Compression.GZIP)
-        .publish(
-            new NamedImage.InStore("new", source, stores.manifest(source)),
-            Reference.parse(address + name),
-            TAGS);
+    new Publisher(
+            invocation,
+            new ImageFinder(
+                new Engines(invocation, EngineChoice.NONE), stores, invocation.progress()),
+            admission,
+            Optional.empty(),
+            Compression.GZIP)
+        .publish(source.toString(), Reference.parse(address + name), TAGS);
   }
 
   private void attach(String machine, Finding finding) {

@@ -1,0 +1,21 @@
+package dev.ingot.oci;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** An image for one platform. It is either in an engine or in a store (a registry or a layout). */
+public interface Image {
+  /** Identifies the content wherever the image is. Results belong to this digest. */
+  Digest configDigest();
+
+  Platform platform();
+
+  Map<String, String> labels();
+
+  List<String> entrypoint();
+
+  List<String> cmd();
+
+  Instant created();
+}
