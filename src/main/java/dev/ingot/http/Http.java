@@ -1,6 +1,5 @@
 package dev.ingot.http;
 
-import dev.ingot.oci.Documents;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import java.io.IOException;
@@ -103,7 +102,7 @@ public final class Http {
       String text =
           Origin.of(response.request().address())
               + " warns: "
-              + Documents.printable(header.replaceFirst("^299 - ", ""));
+              + Response.excerpt(header.replaceFirst("^299 - ", ""));
       if (header.startsWith("299 - ") && warned.size() < MAX_WARNINGS && warned.add(text)) {
         invocation.progress().warn(text);
       }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ingot.oci.Documents;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Json;
+import dev.ingot.system.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
 /** A server's answer. Closing it gives up whatever of its body was not read. */
 public final class Response implements AutoCloseable {
   private static final int MAX_COMPLAINT_BYTES = 64 << 10;
+  private static final int MAX_EXCERPT_CHARS = 300;
   private static final Set<Integer> PASSING = Set.of(408, 429);
   private static final Set<Integer> UNSUPPORTED = Set.of(501, 505);
   private static final Pattern RATE_LIMIT =
@@ -126,7 +127,7 @@ public final class Response implements AutoCloseable {
 
   /** Reads "STATUS (its own words)". */
   String verdict() {
-    String words = Documents.printable(complaint);
+    String words = excerpt(complaint);
     return status + (words.isEmpty() ? "" : " (" + words + ")");
   }
 
@@ -143,6 +144,11 @@ public final class Response implements AutoCloseable {
     abort.run();
   }
 
+  /** Text from a server, as one short line with no terminal escapes. */
+  static String excerpt(String text) {
+    return Text.shorten(Text.oneLine(text), MAX_EXCERPT_CHARS);
+  }
+
   private Failure noLocation() {
     return Failure.environment(describe() + " with no usable Location");
   }
@@ -151,7 +157,7 @@ public final class Response implements AutoCloseable {
     List<String> errors = new ArrayList<>();
     try {
       for (JsonNode error : Json.MAPPER.readTree(body).path("errors")) {
-        errors.add(Documents.text(error, "code") + ": " + Documents.text(error, "message"));
+        errors.add(error.path("code").asText("") + ": " + error.path("message").asText(""));
       }
     } catch (IOException e) {
       // Proxies and storage answer in HTML, XML or plain text.

@@ -1,6 +1,5 @@
 package dev.ingot.http;
 
-import dev.ingot.oci.Documents;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Fault;
 import dev.ingot.system.Invocation;
@@ -138,8 +137,7 @@ public final class Retries {
     if (isBadCertificate(trouble)) {
       List<Throwable> causes = causes(trouble);
       return "the server's certificate is not trusted (%s). If its root is your own, pass --ca FILE"
-          .formatted(
-              Documents.printable(String.valueOf(causes.get(causes.size() - 1).getMessage())));
+          .formatted(Response.excerpt(String.valueOf(causes.get(causes.size() - 1).getMessage())));
     }
     if (speaksNoTls(trouble)) {
       return "the server does not speak TLS. For plain HTTP, pass --insecure-registry HOST";
