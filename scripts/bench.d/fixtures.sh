@@ -31,7 +31,7 @@ CONF
   start_registry registry
 }
 
-# Sets the variable of that name to its address, and keeps its content in the folder of that name.
+# Sets the variable of that name to its address, and keeps its content in the directory of that name.
 start_registry() {
   local address='' tries
   printf 'version: 0.1\nstorage: {filesystem: {rootdirectory: "%s"}}\nhttp: {addr: "127.0.0.1:0"}\n' "$work/$1" >"$1.yml"
@@ -41,7 +41,7 @@ start_registry() {
     sleep 0.1
     address=$(sed -n 's/.*listening on \([0-9.:]*\).*/\1/p' "$1.log")
   done
-  [[ $address ]] || give_up "The registry did not start: $(<"$1.log")"
+  [[ $address ]] || die "The registry did not start: $(<"$1.log")"
   printf '[[registry]]\nlocation = "%s"\ninsecure = true\n' "$address" >>registries.conf
   declare -g "$1=$address"
 }
@@ -93,7 +93,7 @@ payload() {
   awk -v wanted="$wanted" 'NR == FNR { all += $1; next }
     { seen += $1 } taken < seen * wanted / all && taken + $1 <= wanted { taken += $1; print substr($0, length($1) + 3) }
     END { exit all < wanted }' found found >picked ||
-    give_up "/usr/lib and /usr/share hold too little for that image. Lower --size."
+    die "/usr/lib and /usr/share hold too little for that image. Lower --size."
   quietly tar -C / -cf payload.tar --verbatim-files-from -T "$work/picked"
 }
 

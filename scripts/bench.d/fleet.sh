@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # What the rows about fleets share. Their machines are all this one.
 
-# fleet.yaml, with five checks that hold on any machine.
+# fleet.yaml, with five checks that pass on any machine.
 fleet_profile() {
   cat >fleet.yaml <<YAML
 version: 1
@@ -17,11 +17,11 @@ YAML
 
 # Puts a program named ssh first on PATH. Argument: its one line of shell.
 use_as_ssh() {
-  local folder
-  folder=$(mktemp -d)
-  printf '#!/bin/sh\n%s\n' "$1" >"$folder/ssh"
-  chmod +x "$folder/ssh"
-  PATH=$folder:$PATH
+  local directory
+  directory=$(mktemp -d)
+  printf '#!/bin/sh\n%s\n' "$1" >"$directory/ssh"
+  chmod +x "$directory/ssh"
+  PATH=$directory:$PATH
 }
 
 # Argument: the number of hosts.

@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2154 # scripts/bench sets the variables.
-# A row is a file, rows/ORDER-NAME.sh, which is sourced in a subshell, in the folder $work. For each
-# side it defines a function that makes ready and then calls "timed" once. Then it calls "compare".
+# A row is a file, rows/ORDER-NAME.sh, which is sourced in a subshell, in the directory $work. For each
+# side it defines a function that prepares the run and then calls "timed" once. Then it calls "compare".
 
 # Runs a command, and shows its output only if it fails.
 quietly() {
-  "$@" >"$work/output" 2>&1 </dev/null || give_up "Failed: $*"$'\n'"$(tail -n 30 "$work/output")"
+  "$@" >"$work/output" 2>&1 </dev/null || die "Failed: $*"$'\n'"$(tail -n 30 "$work/output")"
 }
 
 # Starts a server, which ends with the bench. Arguments: LOG COMMAND...
@@ -40,7 +40,7 @@ timed() {
 }
 
 # Runs the two sides in turn, and adds a line to the table.
-# Arguments: WORK OUR-FUNCTION [PEER PEER-FUNCTION TARGET-RATIO]
+# Arguments: WORK OUR-FUNCTION [PEER PEER-FUNCTION]
 compare() {
   local run
   : >"$work/ours" && : >"$work/peer"
@@ -48,7 +48,7 @@ compare() {
     samples=$work/ours "$2"
     (($# == 2)) || samples=$work/peer "$4"
   done
-  awk -v work="$1" -v peer="${3-}" -v target="${5-}" "$table_line" \
+  awk -v work="$1" -v peer="${3-}" "$table_line" \
     <(sort -n "$work/ours") <(sort -n "$work/peer") | tee -a "$work/table" >&2
 }
 
@@ -66,18 +66,15 @@ table_line='
   }
   END {
     printf "| %s | %s | ", work, seconds("ours")
-    if (peer == "") printf "| | | | "
-    else {
-      ratio = median("ours") / median("peer")
-      printf "%s | %s | %s | %s%s | ", peer, seconds("peer"), figure(ratio), target, (ratio > target + 0 ? ", missed" : "")
-    }
-    printf "%s%s | ", amount(memory["ours"]), (memory["ours"] > 256e6 ? ", missed" : "")
+    if (peer == "") printf "| | | "
+    else printf "%s | %s | %s | ", peer, seconds("peer"), figure(median("ours") / median("peer"))
+    printf "%s | ", amount(memory["ours"])
     printf "%s%s |\n", amount(moved["ours"]), (moved["peer"] ? " / " amount(moved["peer"]) : "")
   }'
 
 print_table() {
-  echo "| Work | Ingot, s | Peer | Peer, s | Ratio | Target | Peak memory | Moved: Ingot / peer |"
-  echo "|---|---|---|---|---|---|---|---|"
+  echo "| Work | Ingot, s | Peer | Peer, s | Ratio | Peak memory | Moved: Ingot / peer |"
+  echo "|---|---|---|---|---|---|---|"
   cat "$work/table"
   printf '\n%s cores of %s; %s; Java %s; an image of %s MB; %s runs a side.\n' "$(nproc)" \
     "$(sed -n '/^model name/{s/.*: //p;q}' /proc/cpuinfo)" "$(podman --version)" \

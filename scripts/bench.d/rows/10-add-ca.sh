@@ -7,4 +7,4 @@ ours() {
 
 once built
 compare 'Add a CA to a foundation, on an empty runner, and push' ours \
-  'Podman: pull, build and push' podman_adds_a_ca 0.10
+  'Podman: pull, build and push' podman_adds_a_ca

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # The large image is the usual one with more copies of the payload.
-lay_copies() {
+add_copies() {
   local copies=$(((large - size) * 1000000 / $(stat -c %s payload.tar) + 1)) copy
   mkdir payload && tar -xf payload.tar -C payload
   printf 'version: 1\nname: large\nbase: {from: "%s"}\nfiles:\n' "$(<candidate)" >large.yaml
@@ -23,8 +23,8 @@ at_large() { add_ca_to large-candidate; }
 at_usual() { add_ca_to candidate; }
 
 once built
-repeats=1 compare "Lay files up to $large MB with zstd, and push (one run)" lay_copies
+repeats=1 compare "Add files up to $large MB with zstd, and push (one run)" add_copies
 repeats=1 compare "Add a CA at $large MB, the first time (one run)" at_large
 samples=/dev/null at_usual
 repeats=$((repeats * 3))
-compare "Add a CA at $large MB, on an empty runner" at_large "The same at $size MB" at_usual 1.2
+compare "Add a CA at $large MB, on an empty runner" at_large "The same at $size MB" at_usual

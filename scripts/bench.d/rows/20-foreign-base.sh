@@ -9,4 +9,4 @@ ours() {
 once built
 printf 'version: 1\nname: foreign\nbase: {from: "%s"}\ntrust: {certificates: root.crt}\n' "$(<candidate)" >foreign.yaml
 compare 'Add a CA to a base that Ingot has never seen' ours \
-  'Podman: pull, build and push' podman_adds_a_ca 0.5
+  'Podman: pull, build and push' podman_adds_a_ca

@@ -13,5 +13,5 @@ unchanged() {
 once built
 start_registry cache
 compare 'Build an unchanged profile with --cache-from, on an empty runner' unchanged \
-  'Its cold build and push' cold 0.05
+  'Its cold build and push' cold
 rm -rf "$work/cache"

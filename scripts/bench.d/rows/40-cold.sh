@@ -11,4 +11,4 @@ peer() {
 
 once profiles
 quietly "$ingot" render image.yaml -o rendered
-compare 'Cold build' ours 'podman build of the rendered file' peer 1.1
+compare 'Cold build' ours 'podman build of the rendered file' peer

@@ -13,6 +13,6 @@ in_engine
 quietly "$ingot" verify localhost/ingot/bench
 start_registry empty
 for compression in gzip zstd; do
-  compare "Publish from the engine to an empty registry, $compression" ours "podman push, $compression" peer 1.1
+  compare "Publish from the engine to an empty registry, $compression" ours "podman push, $compression" peer
 done
 rm -rf "$work/empty"

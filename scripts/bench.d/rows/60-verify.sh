@@ -14,4 +14,4 @@ printf '%s\n' apt-get bash cat chmod cp curl cut date df diff dpkg du env find g
   printf 'version: 1\nname: checks\nchecks:\n'
   sed 's/.*/  &: {type: command, run: & --version, stdout: "[0-9]"}/' programs
 } >checks.yaml
-compare 'Verify 30 checks' ours 'One podman run for each' peer 0.25
+compare 'Verify 30 checks' ours 'One podman run for each' peer

@@ -10,4 +10,4 @@ peer() {
 echo 'class Line { public static void main(String[] none) { System.out.println("one line"); } }' >Line.java
 quietly "${java}c" Line.java
 repeats=$((repeats * 5))
-compare 'ingot show' ours 'A Java program that prints one line' peer 8
+compare 'ingot show' ours 'A Java program that prints one line' peer

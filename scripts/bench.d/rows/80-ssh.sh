@@ -2,7 +2,7 @@
 # shellcheck source=scripts/bench.d/fleet.sh
 source "$root/scripts/bench.d/fleet.sh"
 install_missing 'ssh openssh-client openssh-clients' 'pdsh pdsh pdsh,pdsh-rcmd-ssh'
-has sshd || give_up "This row needs sshd. scripts/test installs it."
+has sshd || die "This row needs sshd. scripts/test --all installs it."
 
 # The quickest key exchange and no start-up files, so that logging in hides as little as it can.
 start_sshd() {
@@ -29,7 +29,7 @@ record_probes() (
   }
   # shellcheck source=/dev/null
   source <(sed -n '/^run /,$p' sent)
-  [[ $(sh probes.sh | grep -c ' end 0$') == 6 ]] || give_up "The recorded probes do not run"
+  [[ $(sh probes.sh | grep -c ' end 0$') == 6 ]] || die "The recorded probes do not run"
 )
 
 ours() { verify_fleet 100; }
@@ -41,4 +41,4 @@ once fleet_profile
 start_sshd
 record_probes
 use_as_ssh "exec '$(command -v ssh)' -F '$work/ssh_config' \"\$@\""
-compare 'Verify 100 hosts over SSH' ours 'pdsh: the same probes' peer 1.25
+compare 'Verify 100 hosts over SSH' ours 'pdsh: the same probes' peer

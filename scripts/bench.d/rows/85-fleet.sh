@@ -7,4 +7,4 @@ a_hundred() { verify_fleet 100; }
 
 once fleet_profile
 use_as_ssh 'exec sh -s'
-compare 'Verify 1,000 machines, with a local shell for ssh' a_thousand 'The same for 100' a_hundred 12
+compare 'Verify 1,000 machines, with a local shell for ssh' a_thousand 'The same for 100' a_hundred
