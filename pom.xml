@@ -18,6 +18,7 @@
     <pit.classes>dev.ingot.check.*Check,dev.ingot.check.Cards,dev.ingot.check.*.ServiceRequest,dev.ingot.check.*.RdmaDevice,dev.ingot.check.*.Audit,dev.ingot.check.*.Tally,dev.ingot.publish.gate.Gate,dev.ingot.report.Proof,dev.ingot.verify.probe.Transcript,dev.ingot.verify.CheckAttempt</pit.classes>
     <!-- Java 17 decodes file names by the locale, and a bare container's has no accents. -->
     <tests.locale>C.UTF-8</tests.locale>
+    <tests.excludedTags>slow</tests.excludedTags>
   </properties>
 
   <dependencyManagement>
@@ -299,6 +300,7 @@
         <configuration>
           <!-- Each fork has engines of its own. The VM's tests take longest, and so start first. -->
           <forkCount>2</forkCount>
+          <excludedGroups>${tests.excludedTags}</excludedGroups>
           <runOrder>reversealphabetical</runOrder>
           <!-- As it ends, a fork deletes its engines' stores, which hold gigabytes. -->
           <forkedProcessExitTimeoutInSeconds>300</forkedProcessExitTimeoutInSeconds>
@@ -316,7 +318,7 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- Run by hand, on where a false pass would come from: see docs/contributing.md. -->
+        <!-- Run by hand, on the code that could cause a false pass: see docs/contributing.md. -->
         <groupId>org.pitest</groupId>
         <artifactId>pitest-maven</artifactId>
         <version>1.30.2</version>
@@ -351,6 +353,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- scripts/test activates this to run every test. -->
+      <id>all-tests</id>
+      <properties>
+        <tests.excludedTags/>
+      </properties>
+    </profile>
     <profile>
       <!-- The archive and the Debian package. scripts/ingot needs neither, and so starts sooner. -->
       <id>release</id>
@@ -442,7 +451,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Apart from the default build, which users wait for on first start. -->
+      <!-- Separate from the default build, which users wait for on first start. -->
       <id>lint</id>
       <build>
         <plugins>
@@ -497,6 +506,23 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <!-- Every library that the code imports is declared, and no other. -->
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>analyze</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>analyze-only</goal>
+                </goals>
+                <configuration>
+                  <failOnWarning>true</failOnWarning>
+                  <ignoreNonCompile>true</ignoreNonCompile>
+                </configuration>
               </execution>
             </executions>
           </plugin>

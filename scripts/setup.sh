@@ -5,7 +5,7 @@ say() {
   printf '==> %s\n' "$*" >&2
 }
 
-give_up() {
+die() {
   printf '%s\n' "$*" >&2
   exit 3
 }
@@ -14,14 +14,14 @@ has() {
   command -v "$1" >/dev/null
 }
 
-# Runs a command as root. The proxy settings go along, or it might reach no mirror.
+# Runs a command as root. The proxy settings are kept, since it may need them to reach a mirror.
 as_root() {
   if [[ $EUID -eq 0 ]]; then
     "$@"
   elif has sudo; then
     sudo --preserve-env=http_proxy,https_proxy,no_proxy "$@"
   else
-    give_up "This needs root, and there is no sudo. Run it as root and try again: $*"
+    die "This needs root, and there is no sudo. Run it as root and try again: $*"
   fi
 }
 
@@ -31,7 +31,7 @@ has_jdk() {
     [[ $version =~ javac\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 17))
 }
 
-is_met() {
+is_installed() {
   case $1 in
     jdk) has_jdk ;;
     /*) [[ -e $1 ]] ;;
@@ -46,7 +46,7 @@ install_missing() {
   for row in "$@"; do
     read -r need apt dnf <<<"$row"
     if has apt-get; then names=$apt; else names=$dnf; fi
-    if is_met "$need"; then
+    if is_installed "$need"; then
       continue
     elif [[ $names == - ]]; then
       say "$need is missing, and this system has no package of it"
@@ -64,25 +64,25 @@ install_packages() {
   say "Installing $*"
   if has apt-get; then
     # One dead third-party source fails the update, yet leaves the lists that we need.
-    as_root apt-get update -qq >&2 || say "Going on with the package lists that could be had"
+    as_root apt-get update -qq >&2 || say "Continuing with the package lists that were downloaded"
     as_root env DEBIAN_FRONTEND=noninteractive \
       apt-get install -qq -y --no-install-recommends -o DPkg::Lock::Timeout=300 "$@" >&2
   elif has dnf; then
     as_root dnf install -q -y "$@" >&2
   else
-    give_up "Neither apt-get nor dnf is here. Install the equivalents of these, and try again: $*"
+    die "Neither apt-get nor dnf is here. Install the equivalents of these, and try again: $*"
   fi
 }
 
-# Arguments: FOLDER, then rows of NEED PACKAGES. The folder's programs go last on PATH.
+# Arguments: DIRECTORY, then rows of NEED PACKAGES. The directory's programs go last on PATH.
 install_from_conda() {
-  local folder=$1 row need names more verb=create packages=()
+  local directory=$1 row need names more verb=create packages=()
   shift
-  PATH=$PATH:$folder/bin
+  PATH=$PATH:$directory/bin
   for row in "$@"; do
     read -r need names <<<"$row"
     IFS=, read -ra more <<<"$names"
-    has "$need" || compgen -G "$folder/$need" >/dev/null || packages+=("${more[@]}")
+    has "$need" || compgen -G "$directory/$need" >/dev/null || packages+=("${more[@]}")
   done
   if ((${#packages[@]} == 0)); then
     return
@@ -90,9 +90,9 @@ install_from_conda() {
     say "Without micromamba these cannot be installed, and their tests cannot run: ${packages[*]}"
     return
   fi
-  [[ ! -d $folder/conda-meta ]] || verb=install
-  say "Installing ${packages[*]} from conda-forge into $folder"
-  micromamba "$verb" -q -y -p "$folder" --override-channels -c conda-forge "${packages[@]}" >&2
+  [[ ! -d $directory/conda-meta ]] || verb=install
+  say "Installing ${packages[*]} from conda-forge into $directory"
+  micromamba "$verb" -q -y -p "$directory" --override-channels -c conda-forge "${packages[@]}" >&2
 }
 
 # Installs a JDK and Maven. Some systems default to an older Java, so ask for 17 where it exists.
@@ -111,7 +111,7 @@ install_java() {
       return
     fi
   done
-  give_up "Ingot needs a JDK, 17 or later. Install one, and set JAVA_HOME to it."
+  die "Ingot needs a JDK, 17 or later. Install one, and set JAVA_HOME to it."
 }
 
 # Daemons live in sbin, which is not on an ordinary user's PATH.

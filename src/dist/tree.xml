@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- What a release holds. The archive has it in one folder, and the Debian package under /usr. -->
+<!-- What a release holds. The archive has it in one directory, and the Debian package under /usr. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>release</id>
   <formats>

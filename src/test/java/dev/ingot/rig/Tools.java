@@ -16,7 +16,8 @@ public final class Tools {
     Environment environment = new Environment(System.getenv());
     List<String> missing =
         Arrays.stream(programs).filter(program -> environment.which(program).isEmpty()).toList();
-    requireThat(missing.isEmpty(), String.join(", ", missing) + " (scripts/test installs it)");
+    requireThat(
+        missing.isEmpty(), String.join(", ", missing) + " (scripts/test --all installs it)");
   }
 
   /** Requires anything else, such as being root. */
