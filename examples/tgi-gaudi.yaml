@@ -1,5 +1,5 @@
 # Text Generation Inference on Gaudi, as a server on one card and sharded over two.
-# Run only against a stand-in server, never on a card. docs/vendors.md says how to use it.
+# It has run only against a stand-in server, never on a card. For usage, see docs/reference/vendors.md.
 version: 1
 name: tgi-gaudi
 description: Checks for an image of TGI's Gaudi backend
@@ -7,7 +7,7 @@ description: Checks for an image of TGI's Gaudi backend
 vars:
   image: ghcr.io/huggingface/text-generation-inference:3.3.5-gaudi
   model: meta-llama/Llama-3.1-8B-Instruct
-  # What TGI's own tests expect of that model. Decoding is greedy, so it is the same every time.
+  # The answer that TGI's own tests expect from this model. Greedy decoding makes it deterministic.
   answer: " A Beginner’s Guide\nDeep learning is a subset of machine learning that involves the use of artificial neural networks to analyze and interpret data. It is a type of"
 
 base:
@@ -38,7 +38,7 @@ x-server: &server
       <<: *question
       json: {generated_text: "${{ answer }}", details.generated_tokens: 32}
 
-# No exact answer is on record for these, so they must only write 32 tokens on the subject.
+# No exact answer is known for the large models, so they only have to generate 32 tokens on the topic.
 x-large: &large
   <<: *server
   default: false
@@ -56,7 +56,7 @@ checks:
   one-card:
     <<: *server
     args: [--model-id, "${{ model }}"]
-  # The image's entrypoint looks for the words "--sharded true", and misses --sharded=true.
+  # The image's entrypoint looks for the words "--sharded true", and does not recognise --sharded=true.
   two-cards:
     <<: *server
     count: 2

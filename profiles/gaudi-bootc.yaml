@@ -7,7 +7,7 @@ extends: [parts/almalinux-bootc, parts/gaudi]
 kernel:
   dkms:
     - habanalabs=${{ gaudi }}.el9
-  # Nothing loads habanalabs_ib by itself, and without it a card has no RDMA device.
+  # habanalabs_ib is not loaded automatically, and without it a card has no RDMA device.
   load: [ib_uverbs, habanalabs_compat, habanalabs, habanalabs_cn, habanalabs_en, habanalabs_ib]
 
 packages:
@@ -32,6 +32,6 @@ checks:
     outOfTree: [habanalabs]
     firmware:
       habanalabs: [habanalabs/gaudi2/gaudi2-boot-fit.itb, habanalabs/gaudi3/gaudi3-boot-fit.itb]
-  # A card takes half a minute to start, and its links longer.
+  # A card takes half a minute to start, and its links take longer.
   rdma: {wait: 3m}
   hl-smi: {wait: 3m}

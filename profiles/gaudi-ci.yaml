@@ -8,7 +8,7 @@ packages:
   - habanalabs-graph=${{ gaudi }}.el9
 
 run:
-  # Every user writes logs there, and none should remove another's.
+  # All users write logs here. The sticky bit stops them from deleting each other's.
   - install -d -m 1777 /var/log/habana_logs
 
 env:

@@ -5,7 +5,7 @@ description: Bootable Fedora with the kernel's own i915 and xe, their firmware, 
 kind: bootc
 
 vars:
-  base: quay.io/fedora/fedora-bootc:43 # Enterprise Linux 9 has no package of the OpenCL driver.
+  base: quay.io/fedora/fedora-bootc:43 # Enterprise Linux 9 does not package the OpenCL driver.
 
 base:
   from: ${{ base }}
@@ -14,7 +14,7 @@ base:
 packages: [clinfo, intel-compute-runtime, intel-gpu-firmware]
 
 files:
-  # Fedora's base names none, and bootc install needs one.
+  # bootc install needs a root file system type, and Fedora's base image sets none.
   /usr/lib/bootc/install/50-root.toml:
     text: |
       [install.filesystem.root]
@@ -23,7 +23,7 @@ files:
 accelerator: {vendor: intel-gpu}
 
 checks:
-  # Neither is loaded by name: the GPU picks the one that drives it.
+  # Neither module is in kernel.load, because the kernel loads whichever matches the GPU.
   modules:
     type: modules
     names: [i915, xe]

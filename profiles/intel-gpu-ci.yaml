@@ -14,7 +14,7 @@ base:
   from: docker.io/library/ubuntu:${{ ubuntu }}
   packageManager: apt
 
-# Ubuntu's own driver is older than recent GPUs, and a driver lists only those that it knows.
+# Ubuntu's own driver predates recent GPUs, and a driver lists only the GPUs that it supports.
 repositories:
   intel-gpu:
     url: ${{ intel-repository }}

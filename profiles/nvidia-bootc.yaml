@@ -16,14 +16,14 @@ kernel:
   args: [rd.driver.blacklist=nouveau]
 
 packages:
-  - kmod-nvidia-open-dkms=${{ driver }} # nvidia-kmod-common needs it, so it stays.
+  - kmod-nvidia-open-dkms=${{ driver }} # Stays in the image because nvidia-kmod-common depends on it.
   - nvidia-kmod-common=${{ driver }}
   - nvidia-driver-cuda=${{ driver }}
   - nvidia-persistenced=${{ driver }}
   - nvidia-fabricmanager=${{ driver }}
   - nvidia-container-toolkit-base
 
-# A CDI file describes the machine's own GPUs, so no build can make it. The toolkit's unit does.
+# A CDI file describes one machine's GPUs, so the toolkit's unit generates it at boot.
 units: [nvidia-persistenced.service, nvidia-fabricmanager.service, nvidia-cdi-refresh.service]
 
 files:
@@ -35,7 +35,7 @@ files:
       stream=${{ driver-stream }}
       profiles=
       state=enabled
-  # Each of these units fails on a machine that lacks its hardware.
+  # These units would fail on a machine without their hardware, so add a condition to each.
   /usr/lib/systemd/system/nvidia-persistenced.service.d/with-gpu.conf: &with-gpu
     text: |
       [Unit]

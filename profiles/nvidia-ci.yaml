@@ -42,7 +42,7 @@ files:
         return status != cudaSuccess;
       }
 
-# The machine's toolkit brings the driver's libraries and nvidia-smi. Others would not fit its module.
+# The host's toolkit provides the driver libraries and nvidia-smi. Other copies would not match its kernel module.
 policy:
   denyPackages: ["nvidia-driver*", "libnvidia-ml*"]
 

@@ -5,7 +5,7 @@ description: Bootable AlmaLinux 9 with AMD's amdgpu driver, its firmware and ROC
 extends: [parts/almalinux-bootc, parts/rocm]
 
 vars:
-  amdgpu: 30.30.4 # The driver has releases of its own. 30.30 goes with ROCm 7.2.
+  amdgpu: 30.30.4 # The driver has its own version numbers. 30.30 goes with ROCm 7.2.
   amdgpu-url: https://repo.radeon.com/amdgpu/${{ amdgpu }}/el/9.7/main/x86_64
   amdgpu-key: ${{ rocm-key }}
 
@@ -21,6 +21,6 @@ packages: [amdgpu-dkms-firmware]
 checks:
   modules:
     outOfTree: [amdgpu]
-    # The module declares files for chips that were never sold. The kernel prefers updates/.
+    # The module also declares firmware for chips that were never sold. The kernel prefers updates/.
     firmware: {amdgpu: ["updates/amdgpu/gc_*_mec.bin", "updates/amdgpu/psp_*_sos.bin"]}
   rocminfo: {wait: 2m}

@@ -8,7 +8,7 @@ packages:
   - migraphx
   - migraphx-devel
   - hip-devel
-  # MIGraphX's CMake package looks for these three, though its RPM does not ask for them.
+  # MIGraphX's CMake package needs these three, but its RPM does not depend on them.
   - miopen-hip-devel
   - rocblas-devel
   - hipblaslt-devel
@@ -21,15 +21,15 @@ packages:
   - python3.12-pip
   - python3.12-numpy
 
-# For a profile that extends this one with "pip".
+# Applies when a profile that extends this one uses "pip".
 python: {interpreter: python3.12, basePackages: true}
 
 run:
   - dnf -y upgrade && dnf clean all
-  # ONNX Runtime's build calls python3, and needs 3.10. dnf keeps its own 3.9.
+  # ONNX Runtime's build calls python3, and needs at least 3.10. dnf keeps using Python 3.9.
   - ln -s /usr/bin/python3.12 /usr/local/bin/python3
 
-# It finds and links the same CMake targets as ONNX Runtime's provider does.
+# A test project that finds and links the same CMake targets as ONNX Runtime's provider.
 files:
   /usr/local/share/ingot/trial/CMakeLists.txt:
     text: |
@@ -71,7 +71,7 @@ checks:
   migraphx-driver: {type: command, run: migraphx-driver --version, stdout: "^MIGraphX Version: "}
   cmake: {type: command, run: cmake --version, stdout: '^cmake version (3\.(2[89]|[3-9]\d)|[4-9])\.'}
   python3: {type: command, run: python3 --version, stdout: '^Python 3\.[1-9]\d'}
-  # MIGraphX compiles its own kernels as it runs, but rocBLAS comes with a set for each target.
+  # MIGraphX compiles its own kernels at run time, but rocBLAS ships prebuilt ones for each GPU architecture.
   mi300x-kernels: {type: command, run: ls /opt/rocm/lib/rocblas/library/*gfx942*}
   v710-kernels: {type: command, run: ls /opt/rocm/lib/rocblas/library/*gfx1101*}
   migraphx: {type: migraphx, needs: rocminfo, timeout: 5m}

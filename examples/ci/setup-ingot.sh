@@ -1,5 +1,5 @@
 #!/bin/sh
-# setup-ingot.sh FOLDER    Installs FOLDER/bin/ingot, and a registry login as FOLDER/auth.json.
+# setup-ingot.sh DIR    Installs DIR/bin/ingot, and writes a registry login to DIR/auth.json.
 set -eu
 folder=$1
 : "${INGOT_URL:?is the address of your copy of ingot-VERSION.tar.gz}" "${INGOT_SHA256:?is its checksum}"

@@ -1,11 +1,11 @@
-# The least that `ingot verify IMAGE --on k8s://ingot` needs. Apply it with kubectl apply -f.
-# It binds a service account; to let a person in, add a subject to both bindings.
+# The minimum permissions for `ingot verify IMAGE --on k8s://ingot`. Apply this with kubectl apply -f.
+# It binds a service account. To give a person access, add a subject to both bindings.
 apiVersion: v1
 kind: Namespace
 metadata:
   name: ingot
   labels:
-    # --sudo and --mount need "privileged", which makes whoever holds this role root on the nodes.
+    # --sudo and --mount need "privileged", which gives anyone with this role root access to the nodes.
     pod-security.kubernetes.io/enforce: baseline
 ---
 apiVersion: v1
@@ -17,9 +17,9 @@ kind: Role
 metadata: {name: ingot, namespace: ingot}
 rules:
   - {apiGroups: [""], resources: [pods], verbs: [create, get, delete]}
-  # Over WebSockets exec is a get, and over SPDY a create.
+  # exec needs "get" over WebSockets, and "create" over SPDY.
   - {apiGroups: [""], resources: [pods/exec], verbs: [create, get]}
-  # Only to say why a pod does not start.
+  # Needed only to report why a pod does not start.
   - {apiGroups: [""], resources: [events], verbs: [list]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

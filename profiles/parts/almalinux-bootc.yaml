@@ -1,4 +1,4 @@
-# AlmaLinux 9, bootable. The vendors build their drivers for RHEL's kernels, which CentOS Stream outruns.
+# Bootable AlmaLinux 9. The vendors' drivers target RHEL's kernels, and CentOS Stream's are too new.
 version: 1
 name: almalinux-bootc
 extends: parts/el9

@@ -1,4 +1,4 @@
-# AlmaLinux 9 with what every CI job needs.
+# AlmaLinux 9 with the tools that every CI job needs.
 version: 1
 name: almalinux-ci
 

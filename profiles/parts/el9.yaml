@@ -5,14 +5,14 @@ name: el9
 vars:
   epel-url: https://dl.fedoraproject.org/pub/epel/9/Everything/$basearch
   epel-key: https://dl.fedoraproject.org/pub/epel/RPM-GPG-KEY-EPEL-9
-  # CRB belongs to the base's distribution. Set these two for any other than AlmaLinux.
+  # CRB is specific to each distribution. Change these two if the base is not AlmaLinux.
   crb-url: https://repo.almalinux.org/almalinux/9/CRB/$basearch/os
   crb-key: https://repo.almalinux.org/almalinux/RPM-GPG-KEY-AlmaLinux-9
 
 base:
   packageManager: dnf
 
-# The base already has a repository named crb, switched off, and epel-release brings one named epel.
+# The names have a prefix because the base has a disabled "crb", and epel-release adds an "epel".
 repositories:
   el9-epel: {url: "${{ epel-url }}", keys: ["${{ epel-key }}"]}
   el9-crb: {url: "${{ crb-url }}", keys: ["${{ crb-key }}"]}

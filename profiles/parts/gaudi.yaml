@@ -1,4 +1,4 @@
-# What a Gaudi host and a Gaudi container both need.
+# Settings shared by the bootable and container images for Gaudi.
 version: 1
 name: gaudi
 extends: parts/el9
@@ -6,7 +6,7 @@ extends: parts/el9
 vars:
   gaudi: 1.24.1-482
   gaudi-url: https://vault.habana.ai/artifactory/rhel/9/9.6
-  # One key signs the packages, and another the repository and the releases before 1.22.
+  # The first key signs the packages. The second signs the repository, and releases before 1.22.
   gaudi-key: https://vault.habana.ai/artifactory/gaudi-general/keyPairs/primary/public
   gaudi-repository-key: https://vault.habana.ai/artifactory/rhel/9/9.6/repodata/repomd.xml.key
 
@@ -16,7 +16,7 @@ repositories:
     keys: ["${{ gaudi-key }}", "${{ gaudi-repository-key }}"]
 
 packages:
-  # thunk and rdma-core are compiled as they are installed.
+  # thunk and rdma-core are compiled during installation.
   - gcc-c++
   - make
   - cmake
@@ -45,7 +45,7 @@ env:
 accelerator: {vendor: gaudi}
 
 checks:
-  # An RPM counts as installed even when its install script failed. So look at what it should make.
+  # An RPM counts as installed even when its install script failed, so check the files it should create.
   habanalabs-thunk: {type: libraries, paths: /usr/lib/habanalabs/libhl-thunk.so}
   habanalabs-rdma-core: {type: libraries, paths: /opt/habanalabs/rdma-core/src/build/lib/libhbl.so}
   habanalabs-firmware-tools: {type: command, run: command -v hl-smi}

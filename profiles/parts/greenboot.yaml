@@ -1,20 +1,20 @@
-# Rolls an upgrade back when the accelerator does not come up. A machine with no card reboots.
+# Rolls back an upgrade if the accelerator does not start. A machine with a missing card also reboots.
 version: 1
 name: greenboot
 kind: bootc
 
 vars:
-  greenboot-wait: "300" # Seconds for the cards to come up.
+  greenboot-wait: "300" # How many seconds to wait for the cards.
 
 packages: [greenboot]
 
 run:
-  - systemctl enable greenboot-healthcheck.service # With the units that it names under Also.
+  - systemctl enable greenboot-healthcheck.service # This also enables the units in its Also= setting.
 
 units: [greenboot-healthcheck.service]
 
 files:
-  # greenboot gives this to bash, with no time limit.
+  # greenboot runs this with bash, and sets no time limit.
   /usr/lib/greenboot/check/required.d/50-accelerator.sh:
     mode: "0755"
     text: |
@@ -39,9 +39,9 @@ files:
       ConditionKernelCommandLine=!ingot.vm
 
 checks:
-  # The boot ends only when greenboot has had its answer.
+  # The boot does not finish until greenboot's health check does.
   units: {timeout: 12m}
-  # Given anything else, the script would not wait at all, and a sound server would roll back.
+  # If greenboot-wait were not a number, the script would not wait, and a healthy server would roll back.
   greenboot-wait:
     type: command
     run: |

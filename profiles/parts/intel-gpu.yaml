@@ -7,7 +7,7 @@ packages: [ca-certificates, clinfo, git, intel-opencl-icd, ocl-icd-libopencl1]
 accelerator: {vendor: intel-gpu}
 
 checks:
-  # With no GPU, clinfo prints the same whether or not the driver is there. So look at the files.
+  # With no GPU, clinfo prints the same with or without the driver, so check the driver's files.
   opencl-driver: {type: libraries, namedIn: /etc/OpenCL/vendors/intel.icd}
   opencl-loader: {type: libraries, paths: libOpenCL.so.1}
   clinfo: {type: command, run: clinfo --version, stdout: ^clinfo version}

@@ -1,15 +1,15 @@
-# What a ROCm host and a ROCm container both need.
+# Settings shared by the bootable and container images for ROCm.
 version: 1
 name: rocm
 extends: parts/el9
 
 vars:
-  rocm: 7.2.4 # A release that ends in .0 is written without it.
+  rocm: 7.2.4 # Omit a final .0: write 7.2.0 as 7.2.
   rocm-url: https://repo.radeon.com/rocm/el9/${{ rocm }}/main
   rocm-key: https://repo.radeon.com/rocm/rocm.gpg.key
 
 repositories:
-  # EPEL has older packages of the same names.
+  # The priority is needed because EPEL has older packages with the same names.
   rocm: {url: "${{ rocm-url }}", keys: ["${{ rocm-key }}"], priority: 50}
 
 packages: [rocminfo]

@@ -1,5 +1,5 @@
-# Copy this to .github/workflows/, the folder action/ to .github/actions/ingot/, and
-# setup-ingot.sh and report.sh to ci/. Settings and runners: docs/publishing.md in Ingot.
+# Copy this to .github/workflows/, the directory action/ to .github/actions/ingot/, and
+# setup-ingot.sh and report.sh to ci/. For settings and runners, see Ingot's docs/guides/publishing.md.
 name: Image
 
 on:
@@ -7,7 +7,7 @@ on:
     branches: [main]
   workflow_dispatch:
 
-# One release at a time, or a slow run could move the tag back to an older image.
+# Run one release at a time. Otherwise a slow run could move the tag back to an older image.
 concurrency: ingot-release
 
 permissions:
@@ -16,7 +16,7 @@ permissions:
 
 env:
   PROFILE: image.yaml
-  REPOSITORY: ghcr.io/example/image # In lower case.
+  REPOSITORY: ghcr.io/example/image # Must be lower case.
   INGOT_URL: ${{ vars.INGOT_URL }}
   INGOT_SHA256: ${{ vars.INGOT_SHA256 }}
 
@@ -56,7 +56,7 @@ jobs:
       fail-fast: false
       matrix:
         include: ${{ fromJSON(needs.build.outputs.rows) }}
-    # Such as gaudi-2. Give a runner a label for each count that it can serve.
+    # For example gaudi-2. Give each runner one label for every card count that it can serve.
     runs-on: [self-hosted, "${{ matrix.vendor || 'any' }}-${{ matrix.count }}"]
     steps:
       - uses: actions/checkout@v5
@@ -77,7 +77,7 @@ jobs:
 
   publish:
     needs: [build, hardware]
-    # Also when the profile has no hardware checks, and that job was skipped.
+    # Publish even if the hardware job was skipped because the profile has no hardware checks.
     if: ${{ !failure() && !cancelled() }}
     runs-on: ubuntu-24.04
     steps:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# report.sh NAME    Makes NAME.md the job's summary, and annotations of what is wrong in NAME.json.
+# report.sh NAME    Adds NAME.md to the job summary, and annotates each problem in NAME.json.
 set -eu
 [ -f "$1.json" ] || exit 0
 cat "$1.md" >>"$GITHUB_STEP_SUMMARY"

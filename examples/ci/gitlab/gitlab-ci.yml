@@ -1,5 +1,5 @@
 # Copy this to .gitlab-ci.yml, and setup-ingot.sh and ingot-jobs.yml to ci/.
-# Settings and runners: docs/publishing.md in Ingot.
+# For settings and runners, see Ingot's docs/guides/publishing.md.
 include:
   - local: ci/ingot-jobs.yml
 
@@ -18,7 +18,7 @@ build:
   script:
     - ingot build "$PROFILE" --push "$REPOSITORY/candidates" --cache-from "$REPOSITORY/candidates" >candidate.txt
     - ingot matrix "$PROFILE" >rows.json
-    # GitLab has no matrix from a job's output, so the rows become a child pipeline.
+    # GitLab cannot build a matrix from a job's output, so the rows become a child pipeline.
     - |
       jq --arg image "$(cat candidate.txt)" '
         {include: [{local: "ci/ingot-jobs.yml"}], variables: {IMAGE: $image}, content: {extends: ".verify"}}

@@ -1,4 +1,4 @@
-# What the pipeline and its child share.
+# Definitions shared by the pipeline and its child pipeline.
 .ingot:
   tags: [ingot]
   before_script:
@@ -12,7 +12,7 @@
     - >-
       COSIGN_PASSWORD="${RESULTS_KEY_PASSWORD-}" ingot verify "$IMAGE" --on "${ON:-container}" ${CHECKS:+--only=$CHECKS}
       --attach ${RESULTS_KEY:+--sign=env://RESULTS_KEY} --report report.xml
-  # Exit 3 blames the runner or the network, not the image.
+  # Exit code 3 means that the runner or the network is at fault, not the image.
   retry:
     max: 1
     exit_codes: 3

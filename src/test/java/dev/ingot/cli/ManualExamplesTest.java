@@ -17,9 +17,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every command and profile that the manual shows is one that Ingot takes. */
+/** Ingot accepts every command line and profile that the manual shows. */
 class ManualExamplesTest {
-  /** From "ingot", where a command starts, to whatever ends a simple command. */
+  /** Matches "ingot" at the start of a shell command, and captures its arguments. */
   private static final Pattern COMMAND =
       Pattern.compile(
           "(?m)(?:^ *|\\$\\(|&& |\\| |sudo |=\\S+ )(?:scripts/)?ingot((?: +(?:\"[^\"]*\"|'[^']*'|[^\\s\"'#|&;)>])+)*)");
@@ -29,13 +29,13 @@ class ManualExamplesTest {
       Pattern.compile("(?<![\\w./-])\\w[\\w./-]*\\.(cer|crt|pem|der|p7b)\\b");
   private static final Pattern OTHER_FILE =
       Pattern.compile("(?<=\\{from: )\\w[\\w./-]*|(?<![\\w./-])\\w[\\w./-]*\\.(asc|gpg)\\b");
-  private static final Pattern OWN_NAME = Pattern.compile("# ([\\w-]+\\.yaml)");
+  private static final Pattern FILE_NAME_COMMENT = Pattern.compile("# ([\\w-]+\\.yaml)");
 
   @TempDir static Path directory;
   private static TestCa ca;
 
   @BeforeAll
-  static void makeRoot() {
+  static void createCa() {
     ca = new TestCa(directory.resolve("rig"));
   }
 
@@ -72,17 +72,17 @@ class ManualExamplesTest {
         .matcher(text)
         .results()
         .forEach(name -> Fixtures.write(directory.resolve(name.group()), "x"));
-    Matcher name = OWN_NAME.matcher(text);
+    Matcher name = FILE_NAME_COMMENT.matcher(text);
     Path file =
         Fixtures.write(
             directory.resolve(name.lookingAt() ? name.group(1) : "example.yaml"),
-            text + unlessIn(text, "version", "1") + unlessIn(text, "name", "example"));
+            text + lineIfMissing(text, "version", "1") + lineIfMissing(text, "name", "example"));
 
     assertThat(new ProfileLoader(warning -> {}).show(file.toString(), Map.of()))
         .startsWith("version: 1");
   }
 
-  private static String unlessIn(String profile, String key, String value) {
+  private static String lineIfMissing(String profile, String key, String value) {
     return ("\n" + profile).contains("\n" + key + ":") ? "" : key + ": " + value + "\n";
   }
 

@@ -20,13 +20,13 @@ import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** The manual names all that Ingot has, and its links lead somewhere. */
+/** The manual mentions every command, option, key, check and profile, and has no broken links. */
 class ManualReferenceTest {
   private static final Pattern LINK = Pattern.compile("\\]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
 
   @Test
   void everyCommandHasASectionThatNamesItsOptions() {
-    String page = ManualPage.named("commands").prose();
+    String page = ManualPage.named("reference/commands").prose();
     CommandLine ingot = Manuals.commandLine();
 
     assertThat(page)
@@ -44,7 +44,7 @@ class ManualReferenceTest {
     String everything = ManualPage.all().stream().map(ManualPage::prose).collect(joining());
 
     assertThat(keysOf(schema))
-        .allMatch(key -> ManualPage.named("profiles").prose().contains("`" + key + "`"));
+        .allMatch(key -> ManualPage.named("reference/profiles").prose().contains("`" + key + "`"));
 
     assertThat(everyKeyIn(schema).distinct())
         .filteredOn(key -> !Pattern.compile("[`.]" + key + "[`:.]").matcher(everything).find())
@@ -53,7 +53,7 @@ class ManualReferenceTest {
 
   @Test
   void everyTypeOfCheckAndEveryShippedProfileIsListed() {
-    assertThat(ManualPage.named("checks").prose())
+    assertThat(ManualPage.named("reference/checks").prose())
         .contains(CheckTypes.ALL.stream().map(type -> "`" + type.name() + "`").toList());
     assertThat(ManualPage.named("proven").prose())
         .contains(
@@ -62,7 +62,7 @@ class ManualReferenceTest {
   }
 
   @Test
-  void theReadmeLeadsToEveryPage() {
+  void theReadmeLinksToEveryPage() {
     assertThat(
             LINK.matcher(new ManualPage(Path.of("README.md")).text())
                 .results()
@@ -71,18 +71,18 @@ class ManualReferenceTest {
   }
 
   @Test
-  void everyLinkLeadsToAFileAndAHeading() {
+  void everyLinkPointsToAnExistingFileAndHeading() {
     List<String> broken = new ArrayList<>();
     for (ManualPage page : ManualPage.all()) {
       LINK.matcher(page.prose())
           .results()
-          .filter(link -> !leadsSomewhere(page, link.group(1), link.group(2)))
+          .filter(link -> !resolves(page, link.group(1), link.group(2)))
           .forEach(link -> broken.add(page + link.group()));
     }
     assertThat(broken).isEmpty();
   }
 
-  private static boolean leadsSomewhere(ManualPage from, String path, String anchor) {
+  private static boolean resolves(ManualPage from, String path, String anchor) {
     Path file = path.isEmpty() ? from.file() : from.file().resolveSibling(path);
     return Files.exists(file)
         && (anchor == null

@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A page of the manual, for tests that hold it true. */
+/** A page of the manual, for tests that compare it with the product. */
 public record ManualPage(Path file) {
   private static final Pattern FENCED = Pattern.compile("(?ms)^( *)```(\\w*)\n(.*?)^ *```$");
 
   /**
    * A fenced block.
    *
-   * @param caption the last line before it
+   * @param caption the last line of text before the block
    */
   public record Block(ManualPage page, String caption, String language, String text) {
     @Override
@@ -24,15 +24,19 @@ public record ManualPage(Path file) {
     }
   }
 
+  /** The README, followed by every page under docs/. */
   public static List<ManualPage> all() {
-    return Stream.concat(
-            Stream.of(Path.of("README.md")),
-            Stream.of(Path.of("docs").toFile().list()).sorted().map(name -> Path.of("docs", name)))
-        .filter(file -> file.toString().endsWith(".md"))
-        .map(ManualPage::new)
-        .toList();
+    try (Stream<Path> docs = Files.walk(Path.of("docs"))) {
+      return Stream.concat(Stream.of(Path.of("README.md")), docs.sorted())
+          .filter(file -> file.toString().endsWith(".md"))
+          .map(ManualPage::new)
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
+  /** The page at this path under docs/, given without ".md". */
   public static ManualPage named(String name) {
     return new ManualPage(Path.of("docs", name + ".md"));
   }
@@ -45,6 +49,7 @@ public record ManualPage(Path file) {
     }
   }
 
+  /** The text without its fenced blocks. */
   public String prose() {
     return FENCED.matcher(text()).replaceAll("");
   }
