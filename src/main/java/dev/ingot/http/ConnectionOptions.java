@@ -8,10 +8,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What the command line says about Ingot's own connections.
+ * Command-line options for Ingot's own connections.
  *
- * @param extraRoots trusted beside the machine's roots
- * @param insecureRegistries may speak plain HTTP: {@code HOST:PORT}, or {@code HOST} for any port
+ * @param extraRoots CA certificates to trust in addition to the machine's
+ * @param insecureRegistries may use plain HTTP: {@code HOST:PORT}, or {@code HOST} for any port
  */
 public record ConnectionOptions(List<X509Certificate> extraRoots, Set<String> insecureRegistries) {
   public static final ConnectionOptions DEFAULT = new ConnectionOptions(List.of(), Set.of());

@@ -3,13 +3,9 @@ package dev.ingot.http;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.net.URI;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -30,15 +26,13 @@ import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.DefaultHostnameVerifier;
 import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.core5.http.ClassicHttpResponse;
-import org.apache.hc.core5.http.Header;
-import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
 /**
- * The one class that speaks HTTP: TLS, proxies, time-outs and redirects.
+ * The only HTTP client. It handles TLS, proxies, time-outs and redirects.
  *
  * <p>It is built on Apache's client, as Java's own cannot time out a body or log in to a tunnel.
  */
@@ -62,18 +56,18 @@ public final class Http {
     this.proxies = Proxies.from(invocation.environment());
   }
 
-  /** Sends a request once, following redirects. An answer that means "not now" is thrown. */
+  /** Sends a request once, following redirects. A response worth retrying is thrown. */
   public Response send(Request first) throws IOException {
     Request request = first;
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       Response response = exchange(request);
-      if (response.isPassingTrouble()) {
+      if (response.isRetryable()) {
         response.close();
-        throw new Retries.TryAgain(response);
+        throw new Retries.RetryableResponse(response);
       }
       showWarnings(response);
       if (!REDIRECTS.contains(response.status())
-          || (response.status() == 303 && !request.seesOther())) {
+          || (response.status() == 303 && !request.followsSeeOther())) {
         return response;
       }
       response.close();
@@ -82,7 +76,7 @@ public final class Http {
     throw Failure.environment("cannot " + first + ": it is redirected in a loop");
   }
 
-  /** An address that the server at {@code from} sent us to, unless going there gives up TLS. */
+  /** Returns {@code to}, an address received from {@code from}, unless it downgrades to HTTP. */
   public URI checked(URI from, URI to) {
     if (!Origin.of(to).secure() && Origin.of(from).secure() && !allowsPlainHttp(to)) {
       throw Failure.environment(
@@ -96,7 +90,7 @@ public final class Http {
     return connections.allowsPlainHttp(address);
   }
 
-  /** A registry's way to announce a deprecation. Each is shown once. */
+  /** Registries announce deprecations in Warning headers. Each is shown once. */
   private void showWarnings(Response response) {
     for (String header : response.headers("Warning")) {
       String text =
@@ -113,13 +107,12 @@ public final class Http {
     Optional<Proxies.Proxy> proxy = proxies.forAddress(request.address());
     HttpUriRequestBase message = new HttpUriRequestBase(request.method(), request.address());
     request.headers().forEach(message::setHeader);
-    Optional<WatchedEntity> entity =
-        request.body().map(body -> new WatchedEntity(body, timeouts.silence(), message::cancel));
-    entity.ifPresent(message::setEntity);
+    Upload upload = new Upload(timeouts.idle(), message::cancel);
+    request.body().map(upload::entityFor).ifPresent(message::setEntity);
     long size = request.body().map(Request.Body::size).orElse(0L);
     message.setConfig(
         RequestConfig.custom()
-            .setResponseTimeout(Timeout.of(timeouts.answerAfter(size)))
+            .setResponseTimeout(Timeout.of(timeouts.responseTimeout(size)))
             .setTargetPreferredAuthSchemes(List.of())
             .setProtocolUpgradeEnabled(false)
             .build());
@@ -134,21 +127,19 @@ public final class Http {
         throw Failure.environment(
             "the proxy refused the login. Check the user and password in HTTPS_PROXY or HTTP_PROXY");
       }
-      HttpEntity content = reply.getEntity();
-      InputStream body = content == null ? InputStream.nullInputStream() : content.getContent();
-      // A body that was read to its end has given back its connection, which cancelling spares.
-      response = new Response(request, reply.getCode(), headersOf(reply), body, message::cancel);
+      // Cancelling does not affect a connection that a fully read body has returned to the pool.
+      response = new Response(request, reply, message::cancel);
     } catch (IOException | RuntimeException e) {
       message.cancel();
-      if (entity.filter(WatchedEntity::stalled).isPresent()) {
+      if (upload.stalled()) {
         throw new SocketTimeoutException("the upload stalled");
       }
-      if (e instanceof IOException trouble && Retries.isUnreachable(trouble)) {
-        throw route.unreachable(trouble);
+      if (e instanceof IOException error && Retries.isUnreachable(error)) {
+        throw route.unreachable(error);
       }
       throw e;
     }
-    // The client hands back a refusal of CONNECT as if the server had sent it, but with no TLS.
+    // The client returns a refused CONNECT like a server's response, but with no TLS session.
     if (route.isTunnel() && context.getSSLSession() == null) {
       response.close();
       throw route.refusedTunnel(response);
@@ -156,7 +147,7 @@ public final class Http {
     return response;
   }
 
-  /** One for each server, as each has its own roots in {@code certs.d}. */
+  /** One client per server, because each has its own CA certificates in {@code certs.d}. */
   private CloseableHttpClient newClient(Origin server, Optional<Proxies.Proxy> proxy) {
     TrustedRoots roots =
         new TrustedRoots(invocation.environment(), connections.extraRoots(), server);
@@ -172,7 +163,7 @@ public final class Http {
             .setDefaultConnectionConfig(
                 ConnectionConfig.custom()
                     .setConnectTimeout(Timeout.of(timeouts.connect()))
-                    .setSocketTimeout(Timeout.of(timeouts.silence()))
+                    .setSocketTimeout(Timeout.of(timeouts.idle()))
                     .setValidateAfterInactivity(TimeValue.ofSeconds(1))
                     .build())
             .setDefaultTlsConfig(
@@ -194,28 +185,16 @@ public final class Http {
 
   private static HttpClientContext contextFor(Optional<Proxies.Proxy> proxy) {
     ContextBuilder context = ContextBuilder.create();
-    proxy
-        .filter(it -> !it.user().isEmpty())
-        .ifPresent(
-            it ->
-                context.preemptiveBasicAuth(
-                    hostOf(it),
-                    new UsernamePasswordCredentials(it.user(), it.password().toCharArray())));
+    if (proxy.isPresent() && !proxy.get().user().isEmpty()) {
+      char[] password = proxy.get().password().toCharArray();
+      context.preemptiveBasicAuth(
+          hostOf(proxy.get()), new UsernamePasswordCredentials(proxy.get().user(), password));
+    }
     return context.build();
   }
 
   private static HttpHost hostOf(Proxies.Proxy proxy) {
     Origin origin = proxy.origin();
     return new HttpHost(origin.secure() ? "https" : "http", origin.host(), origin.port());
-  }
-
-  private static Map<String, List<String>> headersOf(ClassicHttpResponse reply) {
-    Map<String, List<String>> headers = new HashMap<>();
-    for (Header header : reply.getHeaders()) {
-      headers
-          .computeIfAbsent(header.getName().toLowerCase(Locale.ROOT), name -> new ArrayList<>())
-          .add(header.getValue());
-    }
-    return headers;
   }
 }

@@ -1,30 +1,25 @@
 package dev.ingot.http;
 
+import com.google.common.net.InetAddresses;
 import java.math.BigInteger;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
-/**
- * The list in {@code NO_PROXY}: {@code *}, domains, addresses and networks, with optional ports.
- */
+/** Matches {@code NO_PROXY}: {@code *}, domains, addresses and networks, with optional ports. */
 final class NoProxy {
   private static final Pattern SEPARATOR = Pattern.compile("[,\\s]+");
   private static final Pattern WITH_PORT = Pattern.compile("(\\[.*]|[^:]*):(\\d{1,5})");
   private static final Pattern NETWORK = Pattern.compile("([^/]+)(?:/(\\d{1,3}))?");
-  private static final String OCTET = "(25[0-5]|2[0-4]\\d|1?\\d?\\d)";
-  private static final Pattern LITERAL =
-      Pattern.compile(OCTET + "(\\." + OCTET + "){3}|\\[?[0-9a-f]*:[0-9a-f:]+]?");
 
   private NoProxy() {}
 
   static boolean covers(String list, Origin origin) {
     return SEPARATOR
         .splitAsStream(list.toLowerCase(Locale.ROOT))
-        .anyMatch(entry -> entryCovers(entry, origin));
+        .anyMatch(entry -> !entry.isEmpty() && entryCovers(entry, origin));
   }
 
   private static boolean entryCovers(String entry, Origin origin) {
@@ -45,23 +40,20 @@ final class NoProxy {
     if (!network.matches()) {
       return false;
     }
-    int freeBits =
+    int hostBits =
         network.group(2) == null ? 0 : address.length * 8 - Integer.parseInt(network.group(2));
     return literal(network.group(1))
         .filter(start -> start.length == address.length)
         .map(start -> new BigInteger(1, start).xor(new BigInteger(1, address)))
-        .filter(difference -> difference.bitLength() <= freeBits)
+        .filter(difference -> difference.bitLength() <= hostBits)
         .isPresent();
   }
 
-  /** Asks no name server. */
+  /** The bytes of an IP address, or empty for a host name. Makes no DNS query. */
   private static Optional<byte[]> literal(String host) {
-    try {
-      return LITERAL.matcher(host).matches()
-          ? Optional.of(InetAddress.getAllByName(host)[0].getAddress())
-          : Optional.empty();
-    } catch (UnknownHostException e) {
-      return Optional.empty();
-    }
+    return Optional.of(StringUtils.strip(host, "[]"))
+        .filter(address -> !address.contains("%")) // A zone may name no interface here.
+        .filter(InetAddresses::isInetAddress)
+        .map(address -> InetAddresses.forString(address).getAddress());
   }
 }

@@ -5,7 +5,7 @@ import java.net.URI;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** A server. Credentials belong to one, and messages name it, as a whole URL may be signed. */
+/** A scheme, host and port. Messages show it instead of a URL, which may contain a signature. */
 public record Origin(boolean secure, String host, int port) {
   private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
 
@@ -26,7 +26,7 @@ public record Origin(boolean secure, String host, int port) {
     return LOOPBACK.matcher(host).matches();
   }
 
-  /** As in an image reference, and as the engines name a directory in {@code certs.d}. */
+  /** The form used in image references and for directory names in {@code certs.d}. */
   @Override
   public String toString() {
     return port == defaultPort(secure) ? host : host + ":" + port;

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public final class Proxies {
   private static final String HTTP = "HTTP_PROXY";
   private static final String HTTPS = "HTTPS_PROXY";
-  private static final String EXCEPTIONS = "NO_PROXY";
+  private static final String NO_PROXY_LIST = "NO_PROXY";
 
   // Not java.net.URI, as people leave out the scheme and do not escape their passwords.
   private static final Pattern ADDRESS =
@@ -42,10 +42,10 @@ public final class Proxies {
     this.variables = Map.copyOf(variables);
   }
 
-  /** Where a variable is set in both cases, the upper-case one counts. */
+  /** If a variable is set in both upper and lower case, upper case wins. */
   public static Proxies from(Environment environment) {
     Map<String, String> variables = new TreeMap<>();
-    for (String name : List.of(HTTP, HTTPS, EXCEPTIONS)) {
+    for (String name : List.of(HTTP, HTTPS, NO_PROXY_LIST)) {
       String lower = name.toLowerCase(Locale.ROOT);
       environment
           .get(name)
@@ -56,12 +56,15 @@ public final class Proxies {
     return new Proxies(variables);
   }
 
-  /** Those that are set, each in both cases and sorted. They hold passwords: never in arguments. */
+  /**
+   * The variables that are set, in upper and lower case, sorted. They may contain passwords, so
+   * never pass them as arguments.
+   */
   public Map<String, String> variables() {
     return new TreeMap<>(variables);
   }
 
-  /** Each password as typed, decoded and as a header holds it. */
+  /** Each password in three forms: as typed, URL-decoded, and encoded for a header. */
   public List<String> secrets() {
     return Stream.of(HTTP, HTTPS)
         .flatMap(name -> Stream.ofNullable(variables.get(name)))
@@ -72,7 +75,7 @@ public final class Proxies {
   /** The proxy through which to reach {@code address}. Loopback never has one. */
   Optional<Proxy> forAddress(URI address) {
     Origin origin = Origin.of(address);
-    if (origin.isLoopback() || NoProxy.covers(variables.getOrDefault(EXCEPTIONS, ""), origin)) {
+    if (origin.isLoopback() || NoProxy.covers(variables.getOrDefault(NO_PROXY_LIST, ""), origin)) {
       return Optional.empty();
     }
     String name = origin.secure() ? HTTPS : HTTP;
@@ -115,7 +118,7 @@ public final class Proxies {
     try {
       return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException e) {
-      return text; // It has a bare percent sign, so it was never escaped.
+      return text; // It has a stray percent sign, so it was never escaped.
     }
   }
 }

@@ -11,14 +11,14 @@ import java.util.function.Supplier;
 /**
  * An HTTP request that can be sent more than once.
  *
- * @param seesOther whether a 303 is followed
+ * @param followsSeeOther whether a 303 is followed
  */
 public record Request(
     String method,
     URI address,
     Map<String, String> headers,
     Optional<Body> body,
-    boolean seesOther) {
+    boolean followsSeeOther) {
   public static final String AUTHORIZATION = "Authorization";
 
   public record Body(String mediaType, long size, Supplier<InputStream> content) {}
@@ -27,7 +27,7 @@ public record Request(
     return new Request(method, address, Map.of(), Optional.empty(), true);
   }
 
-  /** Adds to whatever query {@code address} has. */
+  /** Appends to the query of {@code address}. */
   public static URI withQuery(URI address, String query) {
     return query.isEmpty()
         ? address
@@ -37,15 +37,15 @@ public record Request(
   public Request withHeader(String name, String value) {
     Map<String, String> all = new HashMap<>(headers);
     all.put(name, value);
-    return new Request(method, address, all, body, seesOther);
+    return new Request(method, address, all, body, followsSeeOther);
   }
 
-  public Request takingSeeOtherForAnAnswer() {
+  public Request withoutFollowingSeeOther() {
     return new Request(method, address, headers, body, false);
   }
 
   public Request withBody(Body newBody) {
-    return new Request(method, address, headers, Optional.of(newBody), seesOther);
+    return new Request(method, address, headers, Optional.of(newBody), followsSeeOther);
   }
 
   public Request withBody(String mediaType, byte[] content) {
@@ -58,14 +58,14 @@ public record Request(
     if (!Origin.of(target).equals(Origin.of(address))) {
       kept.remove(AUTHORIZATION);
       if (method.equals("POST")) {
-        return new Request(method, target, kept, Optional.empty(), seesOther);
+        return new Request(method, target, kept, Optional.empty(), followsSeeOther);
       }
     }
-    return new Request(method, target, kept, body, seesOther);
+    return new Request(method, target, kept, body, followsSeeOther);
   }
 
   @Override
   public String toString() {
-    return method + " " + Origin.of(address) + address.getRawPath(); // The rest may be secret.
+    return method + " " + Origin.of(address) + address.getRawPath(); // The query may be secret.
   }
 }

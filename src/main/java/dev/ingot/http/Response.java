@@ -1,7 +1,6 @@
 package dev.ingot.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ingot.system.Failure;
@@ -13,45 +12,41 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hc.client5.http.utils.DateUtils;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
 
-/** A server's answer. Closing it gives up whatever of its body was not read. */
+/** An HTTP response. Closing it discards the unread part of the body. */
 public final class Response implements AutoCloseable {
-  private static final int MAX_COMPLAINT_BYTES = 64 << 10;
+  private static final int MAX_ERROR_BYTES = 64 << 10;
   private static final int MAX_EXCERPT_CHARS = 300;
-  private static final Set<Integer> PASSING = Set.of(408, 429);
+  private static final Set<Integer> TRANSIENT = Set.of(408, 429);
   private static final Set<Integer> UNSUPPORTED = Set.of(501, 505);
   private static final Pattern RATE_LIMIT =
       Pattern.compile("rate.?limit|too.?many.?requests", Pattern.CASE_INSENSITIVE);
 
   private final Request request;
+  private final ClassicHttpResponse reply;
   private final int status;
-  private final Map<String, List<String>> headers;
   private final InputStream body;
   private final Runnable abort;
-  private final String complaint;
+  private final String errorText;
 
-  /** The names in {@code headers} are in lower case. */
-  Response(
-      Request request,
-      int status,
-      Map<String, List<String>> headers,
-      InputStream body,
-      Runnable abort)
-      throws IOException {
+  Response(Request request, ClassicHttpResponse reply, Runnable abort) throws IOException {
+    HttpEntity entity = reply.getEntity();
     this.request = request;
-    this.status = status;
-    this.headers = headers;
-    this.body = body;
+    this.reply = reply;
+    this.status = reply.getCode();
+    this.body = entity == null ? InputStream.nullInputStream() : entity.getContent();
     this.abort = abort;
-    this.complaint = status < 300 ? "" : complaintIn(body.readNBytes(MAX_COMPLAINT_BYTES));
+    this.errorText = status < 300 ? "" : parseErrors(body.readNBytes(MAX_ERROR_BYTES));
   }
 
   /** The request that was answered, after any redirects. */
@@ -71,15 +66,15 @@ public final class Response implements AutoCloseable {
     return status == 401 || status == 403;
   }
 
-  /** Whether the same request may well succeed later. GHCR sends some rate limits as 403. */
-  boolean isPassingTrouble() {
-    return PASSING.contains(status)
+  /** Whether the same request may succeed later. GHCR sends some rate limits as 403. */
+  boolean isRetryable() {
+    return TRANSIENT.contains(status)
         || (status >= 500 && !UNSUPPORTED.contains(status))
-        || (status == 403 && (retryAfter().isPresent() || RATE_LIMIT.matcher(complaint).find()));
+        || (status == 403 && (retryAfter().isPresent() || RATE_LIMIT.matcher(errorText).find()));
   }
 
   public List<String> headers(String name) {
-    return headers.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+    return Stream.of(reply.getHeaders(name)).map(Header::getValue).toList();
   }
 
   public Optional<String> header(String name) {
@@ -94,45 +89,46 @@ public final class Response implements AutoCloseable {
     return resolve(header("Location").orElseThrow(this::noLocation));
   }
 
-  /** An address in a header, which may be relative. */
-  public URI resolve(String written) {
+  /** Resolves an address from a header, which may be relative. */
+  public URI resolve(String address) {
     try {
-      // Java follows RFC 2396, by which a bare query drops the end of the path.
-      String path = written.startsWith("?") ? request.address().getRawPath() : "";
-      return request.address().resolve(new URI(path + written));
+      // Java follows RFC 2396, where a query alone drops the last path segment.
+      String path = address.startsWith("?") ? request.address().getRawPath() : "";
+      return request.address().resolve(new URI(path + address));
     } catch (URISyntaxException e) {
       throw noLocation();
     }
   }
 
-  /** The header holds seconds or a date. */
+  /** The header contains seconds or a date. */
   Optional<Duration> retryAfter() {
-    try {
-      return header("Retry-After")
-          .map(
-              value ->
-                  value.matches("\\d{1,9}")
-                      ? Duration.ofSeconds(Long.parseLong(value))
-                      : Duration.between(
-                          Instant.now(), RFC_1123_DATE_TIME.parse(value, Instant::from)));
-    } catch (DateTimeParseException e) {
-      return Optional.empty();
-    }
+    String value = header("Retry-After").orElse("");
+    return value.matches("\\d{1,9}")
+        ? Optional.of(Duration.ofSeconds(Long.parseLong(value)))
+        : Optional.ofNullable(DateUtils.parseStandardDate(value))
+            .map(date -> Duration.between(Instant.now(), date));
   }
 
-  /** Reads "HOST answered STATUS (its own words)". */
+  /** Returns "HOST answered STATUS (the server's message)". */
   public String describe() {
-    return Origin.of(request.address()) + " answered " + verdict();
+    return Origin.of(request.address()) + " answered " + statusAndError();
   }
 
-  /** Reads "STATUS (its own words)". */
-  String verdict() {
-    String words = excerpt(complaint);
-    return status + (words.isEmpty() ? "" : " (" + words + ")");
+  /** Returns "STATUS (the server's message)". */
+  String statusAndError() {
+    String message = excerpt(errorText);
+    return status + (message.isEmpty() ? "" : " (" + message + ")");
   }
 
-  public boolean complainsOf(String code) {
-    return complaint.contains(code);
+  public boolean errorContains(String code) {
+    return errorText.contains(code);
+  }
+
+  /** Fails with "cannot ACTION" unless the status is 2xx. */
+  public void requireSuccess(String action) {
+    if (!succeeded()) {
+      throw unexpected(action);
+    }
   }
 
   public Failure unexpected(String action) {
@@ -153,7 +149,7 @@ public final class Response implements AutoCloseable {
     return Failure.environment(describe() + " with no usable Location");
   }
 
-  private static String complaintIn(byte[] body) {
+  private static String parseErrors(byte[] body) {
     List<String> errors = new ArrayList<>();
     try {
       for (JsonNode error : Json.MAPPER.readTree(body).path("errors")) {

@@ -10,38 +10,36 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
-import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hc.client5.http.ConnectTimeoutException;
 
-/** Decides, for one server, which troubles are worth another attempt, and when. */
+/** Decides which errors from one server are retried, and after what delay. */
 public final class Retries {
   private static final int MAX_ATTEMPTS = 6;
   private static final int MAX_STALLS = 2;
-  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(2);
-  private static final Duration NOTED_PAUSE = Duration.ofSeconds(1);
+  private static final Duration MAX_DELAY = Duration.ofMinutes(2);
+  private static final Duration MIN_REPORTED_DELAY = Duration.ofSeconds(1);
 
   private final Invocation invocation;
   private final Timeouts timeouts;
   private volatile boolean reached;
 
-  /** Work that is safe to start over. A {@link Failure} from it is final. */
+  /** Work that is safe to repeat. A {@link Failure} from it is final. */
   @FunctionalInterface
   public interface Attempt<T> {
     T run() throws IOException;
   }
 
-  /** An answer that means "not now". */
-  public static final class TryAgain extends IOException {
+  /** A response that reports a temporary problem. */
+  public static final class RetryableResponse extends IOException {
     private static final long serialVersionUID = 1;
 
     private final Duration after;
 
-    public TryAgain(Response response) {
+    public RetryableResponse(Response response) {
       super(response.describe());
       this.after = response.retryAfter().orElse(Duration.ZERO);
     }
@@ -52,104 +50,106 @@ public final class Retries {
     this.timeouts = timeouts;
   }
 
-  /** From now on a refused connection is taken for a restart, and waited out. */
-  public void serverAnswered() {
+  /** After this call, a refused connection is assumed to be a restart, and is retried. */
+  public void markReachable() {
     reached = true;
   }
 
   /** {@code action} completes "cannot ...". */
   public <T> T run(String action, Attempt<T> attempt) {
-    Tally tally = tally(action);
+    Backoff backoff = backoff(action);
     while (true) {
       invocation.cleanup().throwIfStopping();
       try {
         return attempt.run();
       } catch (IOException e) {
-        tally.pauseOrGiveUp(e);
+        backoff.waitOrGiveUp(e);
       }
     }
   }
 
-  public Tally tally(String action) {
-    return new Tally(action);
+  public Backoff backoff(String action) {
+    return new Backoff(action);
   }
 
-  public static boolean isBadCertificate(IOException trouble) {
-    return causes(trouble).stream()
-        .anyMatch(
-            it -> it instanceof CertificateException || it instanceof SSLPeerUnverifiedException);
+  public static boolean isBadCertificate(IOException error) {
+    return causedBy(error, CertificateException.class)
+        || causedBy(error, SSLPeerUnverifiedException.class);
   }
 
-  /** Counts the troubles of one piece of work. */
-  public final class Tally {
+  /** Counts the failed attempts of one operation, and waits longer after each. */
+  public final class Backoff {
     private final String action;
     private int attempts;
     private int stalls;
 
-    private Tally(String action) {
+    private Backoff(String action) {
       this.action = action;
     }
 
-    public void pauseOrGiveUp(IOException trouble) {
+    public void waitOrGiveUp(IOException error) {
       invocation.cleanup().throwIfStopping();
-      String message = "cannot " + action + ": " + reason(trouble);
-      if (isBadCertificate(trouble)) {
-        throw new Failure(Fault.ENVIRONMENT, message, trouble);
+      String message = "cannot " + action + ": " + reason(error);
+      if (isBadCertificate(error)) {
+        throw new Failure(Fault.ENVIRONMENT, message, error);
       }
-      if (speaksNoTls(trouble) || (!reached && isUnreachable(trouble))) {
-        throw new Unavailable(message, trouble);
+      if (isNotTls(error) || (!reached && isUnreachable(error))) {
+        throw new Unavailable(message, error);
       }
       attempts++;
-      stalls += causes(trouble).stream().anyMatch(SocketTimeoutException.class::isInstance) ? 1 : 0;
+      stalls += causedBy(error, SocketTimeoutException.class) ? 1 : 0;
       if (attempts >= MAX_ATTEMPTS || stalls >= MAX_STALLS) {
-        throw new Unavailable(message + ". Gave up after " + attempts + " attempts", trouble);
+        throw new Unavailable(message + ". Gave up after " + attempts + " attempts", error);
       }
-      Duration asked = trouble instanceof TryAgain answer ? answer.after : Duration.ZERO;
-      if (asked.compareTo(LONGEST_PAUSE) > 0) {
-        throw new Unavailable(message + ". It asks to wait " + asked.toSeconds() + " s", trouble);
+      Duration retryAfter =
+          error instanceof RetryableResponse answer ? answer.after : Duration.ZERO;
+      if (retryAfter.compareTo(MAX_DELAY) > 0) {
+        throw new Unavailable(
+            message + ". It asks to wait " + retryAfter.toSeconds() + " s", error);
       }
-      // The jitter keeps the jobs of a matrix from coming back all at once.
-      long backOff = timeouts.firstPause().toMillis() << (attempts - 1);
+      // The jitter keeps the jobs of a matrix from retrying at the same moment.
+      long delay = timeouts.firstDelay().toMillis() << (attempts - 1);
       long millis =
           Math.max(
-              asked.toMillis(), backOff + ThreadLocalRandom.current().nextLong(backOff / 4 + 1));
-      if (millis >= NOTED_PAUSE.toMillis()) {
+              retryAfter.toMillis(), delay + ThreadLocalRandom.current().nextLong(delay / 4 + 1));
+      if (millis >= MIN_REPORTED_DELAY.toMillis()) {
         invocation.progress().warn(message + ". Trying again in " + millis / 1000 + " s");
       }
       sleep(millis);
     }
   }
 
-  static boolean isUnreachable(IOException trouble) {
-    return trouble instanceof UnknownHostException
-        || trouble instanceof ConnectException
-        || trouble instanceof NoRouteToHostException
-        || trouble instanceof ConnectTimeoutException
-        || String.valueOf(trouble.getMessage()).contains("Network is unreachable");
+  static boolean isUnreachable(IOException error) {
+    return error instanceof UnknownHostException
+        || error instanceof ConnectException
+        || error instanceof NoRouteToHostException
+        || error instanceof ConnectTimeoutException
+        || String.valueOf(error.getMessage()).contains("Network is unreachable");
   }
 
-  private static boolean speaksNoTls(IOException trouble) {
-    return trouble instanceof SSLException
-        && String.valueOf(trouble.getMessage()).matches("(?i).*unrecognized (SSL|record).*");
+  private static boolean isNotTls(IOException error) {
+    return error instanceof SSLException
+        && String.valueOf(error.getMessage()).matches("(?i).*unrecognized (SSL|record).*");
   }
 
-  private static String reason(IOException trouble) {
-    if (isBadCertificate(trouble)) {
-      List<Throwable> causes = causes(trouble);
-      return "the server's certificate is not trusted (%s). If its root is your own, pass --ca FILE"
-          .formatted(Response.excerpt(String.valueOf(causes.get(causes.size() - 1).getMessage())));
+  private static String reason(IOException error) {
+    if (isBadCertificate(error)) {
+
+      return "the server's certificate is not trusted (%s). If it uses a private CA, pass --ca FILE"
+          .formatted(
+              Response.excerpt(String.valueOf(ExceptionUtils.getRootCause(error).getMessage())));
     }
-    if (speaksNoTls(trouble)) {
+    if (isNotTls(error)) {
       return "the server does not speak TLS. For plain HTTP, pass --insecure-registry HOST";
     }
-    if (trouble instanceof SocketTimeoutException) {
+    if (error instanceof SocketTimeoutException) {
       return "the connection stalled";
     }
-    return Failure.reason(trouble);
+    return Failure.reason(error);
   }
 
-  private static List<Throwable> causes(Throwable trouble) {
-    return Stream.iterate(trouble, Objects::nonNull, Throwable::getCause).toList();
+  private static boolean causedBy(IOException error, Class<? extends Throwable> type) {
+    return ExceptionUtils.indexOfType(error, type) >= 0;
   }
 
   private static void sleep(long millis) {

@@ -6,12 +6,12 @@ import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.Optional;
 
-/** The way to a server. It tells a failure of the proxy from one of the server behind it. */
+/** A server and its proxy, if any. Explains which of the two caused a connection error. */
 record Route(Origin server, Optional<Proxies.Proxy> proxy) {
-  /** Says who could not be reached, and what to look at. */
-  IOException unreachable(IOException trouble) {
-    // Apache's client puts the address before the system's words.
-    String why = Failure.reason(trouble).replaceFirst("^.*: ", "");
+  /** Says which host could not be reached, and what to check. */
+  IOException unreachable(IOException error) {
+    // Apache's client puts the address before the operating system's message.
+    String why = Failure.reason(error).replaceFirst("^.*: ", "");
     IOException explained;
     if (proxy.isPresent()) {
       // Never an unknown host, which callers take to mean that there is no such registry.
@@ -19,14 +19,14 @@ record Route(Origin server, Optional<Proxies.Proxy> proxy) {
           new ConnectException(
               "no connection to the proxy %s (%s). Check %s"
                   .formatted(proxy.get(), why, variable()));
-    } else if (trouble instanceof UnknownHostException) {
+    } else if (error instanceof UnknownHostException) {
       explained =
           new UnknownHostException("unknown host %s. %s".formatted(server.host(), advice()));
     } else {
       explained =
           new ConnectException("no connection to %s (%s). %s".formatted(server, why, advice()));
     }
-    explained.initCause(trouble);
+    explained.initCause(error);
     return explained;
   }
 
@@ -34,19 +34,19 @@ record Route(Origin server, Optional<Proxies.Proxy> proxy) {
     return proxy.isPresent() && server.secure();
   }
 
-  /** The proxy's answer to CONNECT, which says nothing of what the server holds. */
+  /** The proxy refused CONNECT. Its status says nothing about the images on the server. */
   IOException refusedTunnel(Response answer) {
     String refusal =
         "the proxy %s answered %s instead of connecting to %s"
-            .formatted(proxy.orElseThrow(), answer.verdict(), server);
-    return answer.isPassingTrouble()
+            .formatted(proxy.orElseThrow(), answer.statusAndError(), server);
+    return answer.isRetryable()
         ? new IOException(refusal)
-        : new ConnectException(refusal + ". Have the proxy allow it, or list it in NO_PROXY");
+        : new ConnectException(refusal + ". Allow the host in the proxy, or list it in NO_PROXY");
   }
 
   private String advice() {
     return server.isLoopback()
-        ? "Check the port, and that the server runs"
+        ? "Check the port, and that the server is running"
         : "Check the address; behind a proxy, check %s and NO_PROXY".formatted(variable());
   }
 

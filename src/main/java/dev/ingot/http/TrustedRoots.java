@@ -25,8 +25,9 @@ import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The roots that may vouch for one server: Java's, the system's, {@code SSL_CERT_FILE}, the command
- * line's and the engines' {@code certs.d}. They are read only once a server shows a certificate.
+ * The CA certificates trusted for one server: Java's, the system's, {@code SSL_CERT_FILE}, the
+ * command line's and the engines' {@code certs.d}. They are loaded when a server first presents a
+ * certificate.
  */
 final class TrustedRoots implements X509TrustManager {
   private static final List<String> SYSTEM_BUNDLES =
@@ -68,7 +69,7 @@ final class TrustedRoots implements X509TrustManager {
   @Override
   public void checkClientTrusted(X509Certificate[] chain, String authType)
       throws CertificateException {
-    throw new CertificateException("Ingot serves no clients");
+    throw new CertificateException("client certificates are not supported");
   }
 
   @Override
@@ -115,7 +116,7 @@ final class TrustedRoots implements X509TrustManager {
     try (Stream<Path> files = Files.list(directory)) {
       return files.filter(file -> file.toString().endsWith(".crt")).toList();
     } catch (IOException e) {
-      return List.of(); // Most servers have no directory, and root's may be closed to us.
+      return List.of(); // Most servers have no directory, and root's may be unreadable.
     }
   }
 
@@ -136,7 +137,7 @@ final class TrustedRoots implements X509TrustManager {
           CertificateFactory.getInstance("X.509")
               .generateCertificate(new ByteArrayInputStream(pem.getBytes(ISO_8859_1))));
     } catch (CertificateException e) {
-      return Stream.empty(); // One that Java cannot read must not cost the rest of its bundle.
+      return Stream.empty(); // Skip an unreadable certificate, but keep the rest of the bundle.
     }
   }
 

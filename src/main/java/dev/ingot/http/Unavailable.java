@@ -19,7 +19,7 @@ public final class Unavailable extends Failure {
     super(Fault.ENVIRONMENT, message, cause);
   }
 
-  /** Whether the registry gave no answer, as opposed to one that it has no such image. */
+  /** True if the registry did not respond, and false if it said that it has no such image. */
   public boolean unreachable() {
     return getCause() != null;
   }

@@ -19,7 +19,7 @@ public final class Annotations {
 
   private Annotations() {}
 
-  /** What a new manifest repeats of its config's labels, as engines keep no annotations. */
+  /** The labels that a new manifest repeats as annotations. Engines store only labels. */
   public static Map<String, String> from(Map<String, String> labels) {
     Map<String, String> annotations = new HashMap<>(labels);
     annotations.keySet().retainAll(Set.of(BASE_DIGEST, BASE_NAME, REVISION, SOURCE));

@@ -37,7 +37,7 @@ public record Descriptor(
     return new Descriptor(mediaType, digest, size, platform, newAnnotations, artifactType);
   }
 
-  /** An index may also list content of other types, which is copied and never looked into. */
+  /** An index may also list content of other types, which is copied but never parsed. */
   public boolean isManifest() {
     return mediaType.isEmpty() || MediaTypes.MANIFESTS.contains(mediaType);
   }

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.ingot.system.Failure;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The SHA-256 of some content, written {@code sha256:HEX}. Safe to use in a path or a URL. */
 public record Digest(String hex) {
@@ -28,22 +28,16 @@ public record Digest(String hex) {
   }
 
   public static Digest of(byte[] content) {
-    MessageDigest hasher = hasher();
-    hasher.update(content);
-    return of(hasher);
+    return new Digest(DigestUtils.sha256Hex(content));
   }
 
-  /** The digest of what a {@link #hasher()} was fed. */
+  /** The digest of the bytes given to a {@link #hasher()}. */
   public static Digest of(MessageDigest hasher) {
     return new Digest(HexFormat.of().formatHex(hasher.digest()));
   }
 
   public static MessageDigest hasher() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every Java runtime has SHA-256", e);
-    }
+    return DigestUtils.getSha256Digest();
   }
 
   /** The first twelve digits, as engines show an image's id. */

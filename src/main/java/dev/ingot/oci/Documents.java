@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Reads the small JSON documents that describe an image. All come from outside. */
+/** Reads the small JSON documents that describe an image. All are untrusted input. */
 public final class Documents {
-  /** What registries are expected to accept for a manifest. */
+  /** The manifest size that registries are expected to accept. */
   static final int MAX_BYTES = 4 << 20;
 
   private static final int MAX_QUOTED_CHARS = 300;
@@ -35,7 +35,7 @@ public final class Documents {
     }
   }
 
-  /** What {@code reader} objects to is the fault of the document, never of the command line. */
+  /** A failure in {@code reader} is reported as a broken document, never as a usage error. */
   public static <T> T parse(byte[] bytes, String what, Function<JsonNode, T> reader) {
     try {
       return reader.apply(Json.MAPPER.readTree(bytes));
@@ -60,10 +60,10 @@ public final class Documents {
     return parent.path(field).asText("");
   }
 
-  /** Go writes an empty list as null, so that reads as one. */
+  /** Go writes an empty list as null, so null is accepted. */
   public static <T> List<T> list(JsonNode array, Function<JsonNode, T> reader) {
     if (!array.isArray() && !array.isNull() && !array.isMissingNode()) {
-      throw Failure.environment("it has something else where a list belongs");
+      throw Failure.environment("a field that must be a list has another type");
     }
     List<T> items = new ArrayList<>();
     array.forEach(item -> items.add(reader.apply(item)));
@@ -80,7 +80,7 @@ public final class Documents {
     return new Platform(text(node, "os"), text(node, "architecture"), text(node, "variant"));
   }
 
-  /** Someone else's words, as one short line that cannot drive a terminal. */
+  /** Untrusted text, as one short line with no terminal escapes. */
   public static String printable(String text) {
     return Text.shorten(Text.oneLine(text), MAX_QUOTED_CHARS);
   }

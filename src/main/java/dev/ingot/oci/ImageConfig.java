@@ -33,7 +33,7 @@ public final class ImageConfig {
     this.assignments = Documents.list(json.at("/config/Env"), JsonNode::asText);
   }
 
-  /** Reads a config. {@code origin} says where it is from, should it be broken. */
+  /** Reads a config. {@code origin} names its source in error messages. */
   public static ImageConfig parse(byte[] bytes, String origin) {
     return Documents.parse(bytes, "the config of " + origin, json -> new ImageConfig(bytes, json));
   }
@@ -42,7 +42,7 @@ public final class ImageConfig {
     return bytes.clone();
   }
 
-  /** A copy, from which to make another config. */
+  /** A mutable copy, for deriving another config. */
   public ObjectNode json() {
     return json.deepCopy();
   }

@@ -11,7 +11,7 @@ public record LayoutReference(Path directory, Optional<String> tag, Optional<Dig
   static final String PREFIX = "oci:";
 
   public LayoutReference {
-    tag.ifPresent(ReferenceParts::checkTag);
+    tag.ifPresent(Reference::checkTag);
   }
 
   public static LayoutReference of(Path directory) {
@@ -30,7 +30,7 @@ public record LayoutReference(Path directory, Optional<String> tag, Optional<Dig
     }
   }
 
-  /** The same, with a relative directory taken from {@code base}. */
+  /** Resolves a relative directory against {@code base}. */
   public LayoutReference relativeTo(Path base) {
     return new LayoutReference(base.resolve(directory), tag, digest);
   }
@@ -47,7 +47,7 @@ public record LayoutReference(Path directory, Optional<String> tag, Optional<Dig
 
   @Override
   public String name() {
-    // The slash keeps the end of a directory's name from reading as a tag.
+    // The slash stops the end of the directory's name from being parsed as a tag.
     boolean ambiguous = String.valueOf(directory.getFileName()).contains(":");
     return PREFIX + directory + (ambiguous ? "/" : "");
   }

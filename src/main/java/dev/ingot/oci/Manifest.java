@@ -37,7 +37,7 @@ public final class Manifest {
             .map(node -> Descriptor.fromJson(node).digest());
   }
 
-  /** Reads a manifest. {@code origin} says where it is from, should it be broken. */
+  /** Reads a manifest. {@code origin} names its source in error messages. */
   public static Manifest parse(byte[] bytes, String origin) {
     return Documents.parse(bytes, "the manifest of " + origin, json -> new Manifest(bytes, json));
   }
@@ -121,7 +121,7 @@ public final class Manifest {
             || layers().stream().anyMatch(it -> !it.mediaType().equals(MediaTypes.ATTESTATION)));
   }
 
-  /** The manifests that an index lists. Empty for an image. */
+  /** The manifests that an index isIndex. Empty for an image. */
   public List<Descriptor> entries() {
     return entries;
   }
@@ -141,7 +141,7 @@ public final class Manifest {
     return blobs.subList(1, blobs.size());
   }
 
-  /** What kind of thing it holds: as declared, or else the type of its config. */
+  /** The declared artifact type, or else the media type of its config. */
   public String artifactType() {
     return artifactType;
   }
@@ -157,7 +157,7 @@ public final class Manifest {
         mediaType(), digest(), descriptor.size(), Optional.empty(), annotations, artifactType);
   }
 
-  /** The blobs that a copy takes along, as opposed to the manifests that it lists. */
+  /** The blobs that must be copied with it. The manifests that it isIndex are not included. */
   public List<Descriptor> content() {
     return Stream.concat(
             blobs.stream().filter(blob -> !blob.isForeign()),
@@ -165,7 +165,7 @@ public final class Manifest {
         .toList();
   }
 
-  /** This manifest, once it is seen to be the one that was asked for. */
+  /** Returns this manifest, or fails if it does not have the expected digest. */
   public Manifest verified(Digest expected, String origin) {
     if (!digest().equals(expected)) {
       throw Failure.environment(
@@ -190,19 +190,19 @@ public final class Manifest {
     if (json.path("schemaVersion").asInt() != 2) {
       throw Failure.environment("it is neither an OCI manifest nor one of Docker's schema 2");
     }
-    // One that has both reads as an index to some tools and as an image to others.
-    boolean lists = json.has("manifests");
-    if (lists == (json.has("config") || json.has("layers"))) {
+    // A document with both looks like an index to some tools and as an image to others.
+    boolean isIndex = json.has("manifests");
+    if (isIndex == (json.has("config") || json.has("layers"))) {
       throw Failure.environment("it must have either a config and layers, or a list of manifests");
     }
-    List<String> fitting =
-        lists
+    List<String> allowed =
+        isIndex
             ? List.of(MediaTypes.INDEX, MediaTypes.DOCKER_INDEX)
             : List.of(MediaTypes.MANIFEST, MediaTypes.DOCKER_MANIFEST);
     String declared = Documents.text(json, "mediaType");
-    if (!declared.isEmpty() && !fitting.contains(declared)) {
-      throw Failure.environment("its content does not fit its media type " + declared);
+    if (!declared.isEmpty() && !allowed.contains(declared)) {
+      throw Failure.environment("its content does not match its media type " + declared);
     }
-    return declared.isEmpty() ? fitting.get(0) : declared;
+    return declared.isEmpty() ? allowed.get(0) : declared;
   }
 }

@@ -2,7 +2,7 @@ package dev.ingot.oci;
 
 import java.util.List;
 
-/** The media types of the OCI image specification, and those of Docker that came before them. */
+/** The media types of the OCI image specification, and Docker's older equivalents. */
 public final class MediaTypes {
   public static final String MANIFEST = "application/vnd.oci.image.manifest.v1+json";
   public static final String INDEX = "application/vnd.oci.image.index.v1+json";
@@ -23,7 +23,7 @@ public final class MediaTypes {
 
   private MediaTypes() {}
 
-  /** A layer's type under its OCI name. */
+  /** The OCI equivalent of a layer's media type. */
   public static String inOci(String layer) {
     return switch (layer) {
       case "application/vnd.docker.image.rootfs.diff.tar" -> LAYER;

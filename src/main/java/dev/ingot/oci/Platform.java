@@ -47,7 +47,9 @@ public record Platform(String os, String architecture, String variant) {
     return new Platform("linux", architecture, "");
   }
 
-  /** Whether an image for {@code offered} will do. A variant counts only if both name one. */
+  /**
+   * Whether an image for {@code offered} is suitable. Variants are compared only if both have one.
+   */
   public boolean matches(Platform offered) {
     return os.equals(offered.os)
         && architecture.equals(offered.architecture)

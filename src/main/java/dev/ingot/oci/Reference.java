@@ -1,5 +1,7 @@
 package dev.ingot.oci;
 
+import com.google.cloud.tools.jib.api.ImageReference;
+import dev.ingot.system.Failure;
 import java.util.Optional;
 
 /** Names an image in a registry or in an OCI layout. {@code toString} parses back to the same. */
@@ -11,10 +13,19 @@ public sealed interface Reference permits RegistryReference, LayoutReference {
         : RegistryReference.parse(text);
   }
 
+  static void checkTag(String tag) {
+    if (!ImageReference.isValidTag(tag)) {
+      throw Failure.input(
+          ("\"%s\" is not a tag: use 1 to 128 letters, digits, \"_\", \".\" and \"-\","
+                  + " and start with neither \".\" nor \"-\"")
+              .formatted(tag));
+    }
+  }
+
   /** The tag as written. No {@code latest} is filled in. */
   Optional<String> tag();
 
-  /** When there is a tag as well, the digest decides. */
+  /** If there is also a tag, the digest takes precedence. */
   Optional<Digest> digest();
 
   /** The same repository, with this tag and no digest. */

@@ -1,12 +1,10 @@
 package dev.ingot.oci;
 
-import dev.ingot.system.Failure;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** {@code NAME[:TAG][@DIGEST]}, which both kinds of reference share. */
-public record ReferenceParts(String name, Optional<String> tag, Optional<Digest> digest) {
-  private static final Pattern TAG = Pattern.compile("\\w[\\w.-]{0,127}");
+record ReferenceParts(String name, Optional<String> tag, Optional<Digest> digest) {
   private static final Pattern DIGEST = Pattern.compile("@sha\\d+:[^/@]*\\z");
 
   static ReferenceParts split(String text) {
@@ -19,15 +17,6 @@ public record ReferenceParts(String name, Optional<String> tag, Optional<Digest>
         ? new ReferenceParts(
             rest.substring(0, colon), Optional.of(rest.substring(colon + 1)), digest)
         : new ReferenceParts(rest, Optional.empty(), digest);
-  }
-
-  public static void checkTag(String tag) {
-    if (!TAG.matcher(tag).matches()) {
-      throw Failure.input(
-          ("\"%s\" is not a tag: use 1 to 128 letters, digits, \"_\", \".\" and \"-\","
-                  + " and start with neither \".\" nor \"-\"")
-              .formatted(tag));
-    }
   }
 
   @Override

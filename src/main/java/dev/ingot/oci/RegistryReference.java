@@ -1,6 +1,7 @@
 package dev.ingot.oci;
 
 import com.google.cloud.tools.jib.api.ImageReference;
+import com.google.cloud.tools.jib.api.InvalidImageReferenceException;
 import dev.ingot.system.Failure;
 import java.util.Locale;
 import java.util.Optional;
@@ -17,11 +18,16 @@ public record RegistryReference(
     implements Reference {
   public static final String DOCKER_HUB = "docker.io";
   private static final int MAX_NAME_LENGTH = 255;
-  private static final Pattern PORT = Pattern.compile("(.*):(\\d{1,9})");
-  private static final Pattern IPV6 = Pattern.compile("\\[[0-9a-f:]+]");
+  private static final int MAX_PORT = 65535;
+
+  /** By Docker's rule, a first component with a dot or a colon in it is a host. */
+  private static final Pattern HOST = Pattern.compile("(?:[^/.][^/]*\\.|[^/]*:)[^/]*(?=/)");
+
+  private static final Pattern PORT = Pattern.compile(":(\\d+)$");
+  private static final Pattern IPV6 = Pattern.compile("^\\[[\\p{XDigit}:]+](?=(:\\d+)?/)");
 
   public RegistryReference {
-    tag.ifPresent(ReferenceParts::checkTag);
+    tag.ifPresent(Reference::checkTag);
   }
 
   /** Follows Docker's rules, so it also reads the name of an image in an engine. */
@@ -34,22 +40,20 @@ public record RegistryReference(
     if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
       throw malformed(text, "a name has 1 to " + MAX_NAME_LENGTH + " characters");
     }
-    int slash = name.indexOf('/');
-    boolean hasHost = slash > 0 && namesHost(name.substring(0, slash));
-    String registry = hasHost ? canonical(name.substring(0, slash)) : DOCKER_HUB;
-    String repository = hasHost ? name.substring(slash + 1) : name;
-    if (!isHost(registry)) {
-      throw malformed(text, "\"%s\" is not a HOST or HOST:PORT".formatted(registry));
+    Matcher written = HOST.matcher(name);
+    Optional<String> host = written.lookingAt() ? Optional.of(written.group()) : Optional.empty();
+    ImageReference parsed = parseName(name).orElseThrow(() -> malformed(text, advice(name, host)));
+    String repository = parsed.getRepository();
+    // Jib takes a malformed host such as a_b.c for a part of the repository, lets the first part of
+    // a repository have capitals, and accepts any number as a port.
+    if ((host.isPresent() && repository.equals(name))
+        || !ImageReference.isValidRepository(repository)
+        || !host.map(RegistryReference::hasValidPort).orElse(true)) {
+      throw malformed(text, advice(name, host));
     }
-    if (!ImageReference.isValidRepository(repository)) {
-      throw malformed(
-          text,
-          name.startsWith("/") || name.startsWith(".")
-              ? "write oci:DIR for a directory"
-              : "a name is lower-case letters and digits, joined by \"/\", \".\", \"_\" or \"-\"");
-    }
+    String registry = canonical(host.orElse(parsed.getRegistry()));
     if (registry.equals(DOCKER_HUB) && !repository.contains("/")) {
-      repository = "library/" + repository;
+      repository = "library/" + repository; // Jib adds it only if no host is written.
     }
     return new RegistryReference(registry, repository, parts.tag(), parts.digest());
   }
@@ -83,18 +87,34 @@ public record RegistryReference(
     return new ReferenceParts(name(), tag, digest).toString();
   }
 
-  private static boolean namesHost(String firstPart) {
-    return firstPart.equals("localhost") || firstPart.indexOf('.') > 0 || firstPart.contains(":");
+  /**
+   * Jib knows no IPv6 addresses, so it gets a host name instead. The tag stops it from treating
+   * {@code scratch} as a keyword.
+   */
+  private static Optional<ImageReference> parseName(String name) {
+    try {
+      return Optional.of(
+          ImageReference.parse(IPV6.matcher(name).replaceFirst("ipv6.invalid") + ":latest"));
+    } catch (InvalidImageReferenceException e) {
+      return Optional.empty();
+    }
   }
 
-  private static boolean isHost(String registry) {
-    Matcher port = PORT.matcher(registry);
-    if (port.matches() && Integer.parseInt(port.group(2)) > 65535) {
-      return false;
+  private static boolean hasValidPort(String host) {
+    return PORT.matcher(host)
+        .results()
+        .map(port -> port.group(1))
+        .allMatch(port -> port.length() <= 9 && Integer.parseInt(port) <= MAX_PORT);
+  }
+
+  private static String advice(String name, Optional<String> host) {
+    if (host.isPresent()
+        && ImageReference.isValidRepository(name.substring(host.get().length() + 1))) {
+      return "\"%s\" is not a HOST or HOST:PORT".formatted(canonical(host.get()));
     }
-    String host = port.matches() ? port.group(1) : registry;
-    return IPV6.matcher(host).matches()
-        || (!host.contains(":") && ImageReference.isValidRegistry(host));
+    return name.startsWith("/") || name.startsWith(".")
+        ? "write oci:DIR for a directory"
+        : "a name is lower-case letters and digits, joined by \"/\", \".\", \"_\" or \"-\"";
   }
 
   private static Failure malformed(String text, String advice) {

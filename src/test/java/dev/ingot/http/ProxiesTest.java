@@ -43,7 +43,7 @@ class ProxiesTest {
   }
 
   @Test
-  void eachVariableIsHandedOnInBothCases() {
+  void eachVariableIsPassedOnInBothCases() {
     assertThat(
             proxies(
                     Map.of(
@@ -69,7 +69,7 @@ class ProxiesTest {
   }
 
   @Test
-  void anyPasswordIsReadAndBlankedWhetherEscapedOrNot() {
+  void anyPasswordIsReadAndRedactedWhetherEscapedOrNot() {
     String alphabet = "XYZ@:/#?+$\\é";
     Random random = new Random(1);
     for (int i = 0; i < 500; i++) {

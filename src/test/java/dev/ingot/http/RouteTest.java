@@ -53,12 +53,12 @@ class RouteTest {
   void anUnknownProxyIsNotAnUnknownRegistry() {
     Origin server = new Origin(true, "registry.test", 443);
     Proxies.Proxy proxy = new Proxies.Proxy(new Origin(false, "proxy.test", 3128), "", "");
-    IOException trouble = new UnknownHostException("some.test: Name or service not known");
+    IOException error = new UnknownHostException("some.test: Name or service not known");
 
-    assertThat(new Route(server, Optional.of(proxy)).unreachable(trouble))
+    assertThat(new Route(server, Optional.of(proxy)).unreachable(error))
         .isInstanceOf(ConnectException.class)
         .hasMessageContaining("the proxy proxy.test:3128 (Name or service not known)");
-    assertThat(new Route(server, Optional.empty()).unreachable(trouble))
+    assertThat(new Route(server, Optional.empty()).unreachable(error))
         .isInstanceOf(UnknownHostException.class)
         .hasMessageContainingAll("unknown host registry.test", "HTTPS_PROXY");
   }

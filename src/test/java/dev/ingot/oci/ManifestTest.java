@@ -41,7 +41,7 @@ class ManifestTest {
           <html>                                                                | not valid JSON
           {"schemaVersion": 1}                                                  | schema 2
           {"schemaVersion": 2, "manifests": [], "layers": []}                   | either
-          {"schemaVersion": 2, "manifests": [], "mediaType": "text/plain"}      | does not fit
+          {"schemaVersion": 2, "manifests": [], "mediaType": "text/plain"}      | does not match
           {"schemaVersion": 2, "manifests": [{"size": -1}]}                     | no valid size
           {"schemaVersion": 2, "config": {"size": 1, "digest": "sha256:../.."}} | not a digest
           """)

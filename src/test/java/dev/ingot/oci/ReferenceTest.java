@@ -22,6 +22,8 @@ class ReferenceTest {
     "localhost/ingot/a_b:V1.0, localhost/ingot/a_b, V1.0",
     "Reg.Example:5000/a/b, reg.example:5000/a/b, ''",
     "[::1]:5000/app:1, [::1]:5000/app, 1",
+    "scratch, docker.io/library/scratch, ''",
+    "Docker.IO/debian, docker.io/library/debian, ''",
     "oci:out, oci:out, ''",
     "oci:/tmp/my images:v1, oci:/tmp/my images, v1",
     "oci:job@2/10:30/out, oci:job@2/10:30/out, ''"
@@ -39,6 +41,8 @@ class ReferenceTest {
   @CsvSource({
     "'', 1 to 255",
     "Debian, lower-case",
+    "Team/app, lower-case",
+    "a_b.example/app, HOST:PORT",
     "https://reg.example/app, leave out the scheme",
     "./out, oci:DIR",
     "app:1.0+rocm, is not a tag",

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class TestRun implements BeforeEachCallback, AfterEachCallback {
   public final RecordingProgress progress = new RecordingProgress();
   public final Map<String, String> variables = new HashMap<>();
-  public Duration silence = Duration.ofSeconds(30);
+  public Duration idleTimeout = Duration.ofSeconds(30);
   public Path home;
   private final List<Invocation> started = new ArrayList<>();
 
@@ -37,6 +37,9 @@ public final class TestRun implements BeforeEachCallback, AfterEachCallback {
     variables.put("HOME", home.toString());
     variables.put("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
     variables.put("XDG_RUNTIME_DIR", home.resolve("run").toString());
+    // Google's library must not look for a metadata server.
+    variables.put("NO_GCE_CHECK", "true");
+    variables.put("GCE_METADATA_HOST", "127.0.0.1:1");
     variables.put("TMPDIR", Files.createDirectory(home.resolve("tmp")).toString());
   }
 
@@ -59,7 +62,7 @@ public final class TestRun implements BeforeEachCallback, AfterEachCallback {
     return new Stores(
         invocation(),
         connections,
-        new Timeouts(Duration.ofSeconds(10), silence, Duration.ofMillis(2)));
+        new Timeouts(Duration.ofSeconds(10), idleTimeout, Duration.ofMillis(2)));
   }
 
   public Store open(String reference) {

@@ -24,13 +24,14 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.input.TeeInputStream;
+import org.apache.commons.lang3.ArrayUtils;
 
 /**
- * The files of an engine's archive, taken in one pass. The list that says what each one is may come
- * last, so they are told apart by their first bytes. No name from the archive reaches the disk.
+ * The files of an engine's archive, read in one copyAndIndex. The manifest may come last, so layers
+ * are recognised by their first bytes. No name from the archive is used as a path on disk.
  */
 final class ArchiveFiles {
   private static final int SNIFFED_BYTES = 512;
@@ -43,49 +44,50 @@ final class ArchiveFiles {
   private final Map<String, Layer> layers = new HashMap<>();
   private final Map<String, String> links = new HashMap<>();
   private final Map<String, LayerListing> listings = new HashMap<>();
-  private final ExportOptions exportOptions;
+  private final ExportOptions options;
   private final Map<Digest, Descriptor> baseLayers;
   private final BiConsumer<Store, Descriptor> onSpooled;
   private long documentBytes;
 
   /**
-   * A layer, in the spool unless it is the base's.
+   * A layer. It is in the spool, a temporary layout, unless it belongs to the base image.
    *
    * @param diffId known if it arrived uncompressed
    */
   record Layer(Descriptor blob, Optional<Digest> diffId) {}
 
-  /** {@code onSpooled} hears of each layer as soon as it is whole. */
+  /** {@code onSpooled} is called as soon as each layer is complete. */
   ArchiveFiles(
       Path scratch,
       Cleanup cleanup,
-      ExportOptions exportOptions,
+      ExportOptions options,
       BiConsumer<Store, Descriptor> onSpooled) {
-    this.exportOptions = exportOptions;
-    this.baseLayers = exportOptions.baseLayers();
+    this.options = options;
+    this.baseLayers = options.baseLayers();
     this.onSpooled = onSpooled;
     this.partial = scratch.resolve("layer");
     this.spool = new LayoutStore(scratch.resolve("spool"), cleanup);
   }
 
   void readAll(InputStream archive, Progress.Transfer transfer) throws IOException {
-    InputStream source = new BufferedInputStream(Streams.metered(archive, transfer), 64 << 10);
+    InputStream source =
+        new BufferedInputStream(Streams.metered(archive, transfer::advance), 64 << 10);
     TarArchiveInputStream tar = new TarArchiveInputStream(source, "UTF-8");
     int count = 0;
     for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
       if (++count > MAX_ENTRIES || documentBytes > MAX_DOCUMENT_BYTES) {
-        throw new IOException("it holds far more than one image");
+        throw new IOException("it is too large for a single image's archive");
       }
-      String name = LayerListing.inside(entry.getName());
+      String name = LayerListing.normalize(entry.getName());
       if (entry.isSymbolicLink()) { // Docker saves a repeated layer as a link to the first.
-        links.put(name, LayerListing.inside(name + "/../" + entry.getLinkName()));
+        links.put(name, LayerListing.normalize(name + "/../" + entry.getLinkName()));
       } else if (entry.isLink()) {
-        links.put(name, LayerListing.inside(entry.getLinkName()));
+        links.put(name, LayerListing.normalize(entry.getLinkName()));
       } else if (entry.isFile()) {
         readFile(name, new BufferedInputStream(tar));
       }
     }
-    source.transferTo(OutputStream.nullOutputStream()); // Or the engine meets a closed pipe.
+    source.transferTo(OutputStream.nullOutputStream()); // Or the engine gets a broken pipe.
   }
 
   Store spool() {
@@ -97,15 +99,15 @@ final class ArchiveFiles {
   }
 
   byte[] document(String name) {
-    return findDocument(name).orElseThrow(() -> lacking(name));
+    return findDocument(name).orElseThrow(() -> missing(name));
   }
 
   Layer layer(String name) {
-    return Optional.ofNullable(layers.get(resolve(name))).orElseThrow(() -> lacking(name));
+    return Optional.ofNullable(layers.get(resolve(name))).orElseThrow(() -> missing(name));
   }
 
   LayerListing listing(String name) {
-    return Optional.ofNullable(listings.get(resolve(name))).orElseThrow(() -> lacking(name));
+    return Optional.ofNullable(listings.get(resolve(name))).orElseThrow(() -> missing(name));
   }
 
   private void readFile(String name, InputStream content) throws IOException {
@@ -124,36 +126,38 @@ final class ArchiveFiles {
 
   private Layer readLayer(String name, InputStream content, Optional<Compression> compression)
       throws IOException {
-    // All but old Dockers name a layer for its digest, which saves compressing the base in vain.
+    // Except in old Docker versions, a layer is named by its digest, so base layers can be skipped.
     for (Map.Entry<Digest, Descriptor> known : baseLayers.entrySet()) {
       if (name.contains(known.getKey().hex()) || name.contains(known.getValue().digest().hex())) {
-        pass(name, content, OutputStream.nullOutputStream());
+        copyAndIndex(name, content, OutputStream.nullOutputStream());
         return new Layer(known.getValue(), Optional.of(known.getKey()));
       }
     }
     if (compression.isPresent()) {
       MessageDigest hasher = Digest.hasher();
       try (OutputStream out = new DigestOutputStream(Files.newOutputStream(partial), hasher)) {
-        pass(name, content, out);
+        copyAndIndex(name, content, out);
       }
       Descriptor blob =
           new Descriptor(compression.get().mediaType(), Digest.of(hasher), Files.size(partial));
-      return new Layer(keep(blob), Optional.empty());
+      return new Layer(addToSpool(blob), Optional.empty());
     }
-    NewLayer made =
-        NewLayer.write(partial, exportOptions.compression(), out -> pass(name, content, out));
-    Descriptor ofBase = baseLayers.get(made.diffId());
-    return new Layer(ofBase != null ? ofBase : keep(made.blob()), Optional.of(made.diffId()));
+    NewLayer compressed =
+        NewLayer.write(partial, options.compression(), out -> copyAndIndex(name, content, out));
+    Descriptor fromBase = baseLayers.get(compressed.diffId());
+    return new Layer(
+        fromBase != null ? fromBase : addToSpool(compressed.blob()),
+        Optional.of(compressed.diffId()));
   }
 
-  private void pass(String name, InputStream content, OutputStream out) throws IOException {
-    if (exportOptions.indexer().isPresent()) {
-      listings.put(name, LayerListing.read(Streams.tee(content, out)));
+  private void copyAndIndex(String name, InputStream content, OutputStream out) throws IOException {
+    if (options.indexer().isPresent()) {
+      listings.put(name, LayerListing.read(new TeeInputStream(content, out)));
     }
     Streams.copy(content, out);
   }
 
-  private Descriptor keep(Descriptor blob) throws IOException {
+  private Descriptor addToSpool(Descriptor blob) throws IOException {
     spool.adopt(partial, blob.digest());
     onSpooled.accept(spool, blob);
     return blob;
@@ -161,15 +165,15 @@ final class ArchiveFiles {
 
   /** Every tar header holds a NUL, and no JSON does. */
   private static boolean isTar(byte[] head) {
-    return head.length == 0 || IntStream.range(0, head.length).anyMatch(i -> head[i] == 0);
+    return head.length == 0 || ArrayUtils.contains(head, (byte) 0);
   }
 
   private String resolve(String name) {
-    String normal = LayerListing.inside(name);
+    String normal = LayerListing.normalize(name);
     return links.getOrDefault(normal, normal);
   }
 
-  private static Failure lacking(String name) {
-    return Failure.environment("the image's archive lacks " + Documents.printable(name));
+  private static Failure missing(String name) {
+    return Failure.environment("the image's archive does not contain " + Documents.printable(name));
   }
 }

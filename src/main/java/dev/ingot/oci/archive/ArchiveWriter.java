@@ -1,10 +1,16 @@
 package dev.ingot.oci.archive;
 
+import static java.time.Instant.EPOCH;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.luben.zstd.ZstdInputStream;
+import com.google.cloud.tools.jib.blob.Blob;
+import com.google.cloud.tools.jib.blob.BlobDescriptor;
+import com.google.cloud.tools.jib.blob.Blobs;
+import com.google.cloud.tools.jib.tar.TarStreamBuilder;
+import com.google.common.io.Closer;
 import dev.ingot.oci.Descriptor;
-import dev.ingot.oci.Digest;
 import dev.ingot.oci.Documents;
 import dev.ingot.oci.RegistryReference;
 import dev.ingot.oci.store.StoredImage;
@@ -14,102 +20,99 @@ import dev.ingot.system.Json;
 import dev.ingot.system.Progress;
 import dev.ingot.system.Streams;
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.function.LongConsumer;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.TeeInputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 
-/** Writes an image in the format of {@code docker save}, the one that every engine loads. */
+/** Writes an image in the format of {@code docker save}, which every engine can load. */
 final class ArchiveWriter {
-  private final Invocation invocation;
-  private final StoredImage image;
+  private ArchiveWriter() {}
 
-  ArchiveWriter(Invocation invocation, StoredImage image) {
-    this.invocation = invocation;
-    this.image = image;
-  }
-
-  void write(RegistryReference name, OutputStream out) throws IOException {
-    // The tar writer hands over 512 bytes at a time.
-    OutputStream buffered = new BufferedOutputStream(out, 128 << 10);
-    TarArchiveOutputStream tar = new TarArchiveOutputStream(buffered);
-    tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX); // A layer may exceed 8 GB.
+  static void write(
+      Invocation invocation, StoredImage image, RegistryReference name, OutputStream out)
+      throws IOException {
+    TarStreamBuilder tar = new TarStreamBuilder();
     String configName = image.config().digest().hex() + ".json";
-    add(tar, "manifest.json", listing(name, configName));
-    add(tar, configName, image.config().bytes());
+    tar.addByteEntry(manifestJson(image, name, configName), "manifest.json", EPOCH);
+    tar.addByteEntry(image.config().bytes(), configName, EPOCH);
 
-    long total = image.manifest().layers().stream().distinct().mapToLong(Descriptor::size).sum();
-    try (Progress.Transfer transfer = invocation.progress().transfer("Loading layers", total)) {
-      Set<Digest> written = new HashSet<>();
-      for (Descriptor layer : image.manifest().layers()) {
-        if (written.add(layer.digest())) {
-          addLayer(tar, layer, transfer);
+    Map<String, Descriptor> layers = new LinkedHashMap<>();
+    image.manifest().layers().forEach(layer -> layers.putIfAbsent(nameOf(layer), layer));
+    long total = layers.values().stream().mapToLong(Descriptor::size).sum();
+    try (Closer temporaryFiles = Closer.create();
+        Progress.Transfer transfer = invocation.progress().transfer("Loading layers", total)) {
+      for (Descriptor layer : layers.values()) {
+        IOSupplier<InputStream> content =
+            () -> Streams.metered(image.store().openBlob(layer), transfer::advance);
+        if (layer.mediaType().endsWith("zstd")) {
+          Cleanup.Held<Path> scratch = invocation.scratchDirectory();
+          temporaryFiles.register(scratch::close);
+          addDecompressed(tar, nameOf(layer), content, scratch.value());
+        } else {
+          tar.addBlobEntry(new StreamedBlob(content), layer.size(), nameOf(layer), EPOCH);
         }
       }
+      // The tar writer emits 512 bytes at a time.
+      OutputStream buffered = new BufferedOutputStream(out, Streams.BUFFER_BYTES);
+      tar.writeAsTarArchiveTo(CloseShieldOutputStream.wrap(buffered));
+      buffered.flush();
     }
-    tar.finish();
-    buffered.flush();
   }
 
-  private byte[] listing(RegistryReference name, String configName) {
-    ArrayNode listing = Json.MAPPER.createArrayNode();
-    ObjectNode entry = listing.addObject().put("Config", configName);
+  private static byte[] manifestJson(StoredImage image, RegistryReference name, String configName) {
+    ArrayNode images = Json.MAPPER.createArrayNode();
+    ObjectNode entry = images.addObject().put("Config", configName);
     entry.putArray("RepoTags").add(name.toString());
     ArrayNode layers = entry.putArray("Layers");
     image.manifest().layers().forEach(layer -> layers.add(nameOf(layer)));
-    return Documents.write(listing);
+    return Documents.write(images);
   }
 
-  private void addLayer(TarArchiveOutputStream tar, Descriptor layer, Progress.Transfer transfer)
+  /**
+   * Docker reads zstd only from version 23. A tar entry's size must be known in advance, so the
+   * layer is measured while a compressed copy is saved, and decompressed again from that copy.
+   */
+  private static void addDecompressed(
+      TarStreamBuilder tar, String name, IOSupplier<InputStream> zstd, Path scratch)
       throws IOException {
-    try (InputStream blob = image.store().openBlob(layer)) {
-      if (layer.mediaType().endsWith("zstd")) {
-        addUnpacked(tar, nameOf(layer), blob);
-        transfer.advance(layer.size());
-      } else {
-        add(tar, nameOf(layer), layer.size(), blob, transfer::advance);
-      }
+    Path copy = scratch.resolve(name);
+    try (InputStream blob = zstd.get();
+        OutputStream file = Files.newOutputStream(copy);
+        InputStream plain = new ZstdInputStream(new TeeInputStream(blob, file))) {
+      long size = Streams.copy(plain, OutputStream.nullOutputStream());
+      tar.addBlobEntry(
+          new StreamedBlob(() -> new ZstdInputStream(Files.newInputStream(copy))),
+          size,
+          name,
+          EPOCH);
     }
   }
 
-  /** Docker reads zstd only from version 23, and a tar entry's size must be known beforehand. */
-  private void addUnpacked(TarArchiveOutputStream tar, String name, InputStream zstd)
-      throws IOException {
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory();
-        InputStream unpacked = new ZstdInputStream(zstd)) {
-      Path file = scratch.value().resolve("layer.tar");
-      long size = Files.copy(unpacked, file);
-      try (InputStream content = Files.newInputStream(file)) {
-        add(tar, name, size, content, count -> {});
-      }
-    }
-  }
-
-  private static void add(TarArchiveOutputStream tar, String name, byte[] content)
-      throws IOException {
-    add(tar, name, content.length, new ByteArrayInputStream(content), count -> {});
-  }
-
-  private static void add(
-      TarArchiveOutputStream tar, String name, long size, InputStream content, LongConsumer copied)
-      throws IOException {
-    TarArchiveEntry entry = new TarArchiveEntry(name);
-    entry.setSize(size);
-    entry.setModTime(0);
-    tar.putArchiveEntry(entry);
-    Streams.copy(content, tar, copied);
-    tar.closeArchiveEntry();
-  }
-
-  /** Engines tell a layer's compression from its content, not from its name. */
+  /** Engines detect a layer's compression from its content, not from its name. */
   private static String nameOf(Descriptor layer) {
     return layer.digest().hex() + ".tar";
+  }
+
+  /** Jib's own blobs would hash every layer a second time, for a digest that nothing reads. */
+  private record StreamedBlob(IOSupplier<InputStream> content) implements Blob {
+    @Override
+    public BlobDescriptor writeTo(OutputStream out) throws IOException {
+      try (InputStream in = content.get()) {
+        Streams.copy(in, out);
+      }
+      return Blobs.from("").writeTo(out); // TarStreamBuilder ignores the descriptor.
+    }
+
+    @Override
+    public boolean isRetryable() {
+      return true;
+    }
   }
 }

@@ -8,6 +8,7 @@ import dev.ingot.oci.Documents;
 import dev.ingot.oci.ImageConfig;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.MediaTypes;
+import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.oci.store.ManifestTree;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Failure;
@@ -27,7 +28,7 @@ record ArchivedImage(String config, List<String> layers) {
             .map(ArchivedImage::listedByDocker)
             .orElseGet(() -> listedByOci(files));
     if (images.size() != 1) {
-      throw Failure.environment(ORIGIN + " holds " + images.size() + " images, not one");
+      throw Failure.environment(ORIGIN + " contains " + images.size() + " images, not one");
     }
     return images.get(0);
   }
@@ -68,7 +69,7 @@ record ArchivedImage(String config, List<String> layers) {
     return "blobs/sha256/" + digest.hex();
   }
 
-  /** Its manifest and config are new in the spool. */
+  /** Checks the layers against the config, and builds a new manifest for them in the spool. */
   StoredImage assemble(ArchiveFiles files) {
     ImageConfig parsed = ImageConfig.parse(files.document(config), ORIGIN);
     List<Digest> diffIds = parsed.diffIds();
@@ -90,5 +91,9 @@ record ArchivedImage(String config, List<String> layers) {
     Descriptor configBlob = files.spool().putBlob(MediaTypes.CONFIG, parsed.bytes());
     Manifest manifest = Manifest.image(configBlob, blobs, Annotations.from(parsed.labels()));
     return new StoredImage(files.spool(), manifest, parsed);
+  }
+
+  FileIndex index(ArchiveFiles files) {
+    return FileIndex.of(layers.stream().map(files::listing).toList());
   }
 }

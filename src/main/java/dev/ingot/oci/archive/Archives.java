@@ -3,7 +3,6 @@ package dev.ingot.oci.archive;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.RegistryReference;
 import dev.ingot.oci.layer.Compression;
-import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.oci.registry.RegistryStore;
 import dev.ingot.oci.store.Copier;
 import dev.ingot.oci.store.Store;
@@ -24,8 +23,8 @@ import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 
 /**
- * The bridge to engines, which speak in the tar streams of {@code save} and {@code load}. The
- * config's bytes cross it unchanged, so an image keeps its id. Neither stream is closed.
+ * Converts between stores and the tar streams of an engine's {@code save} and {@code load}. The
+ * config's bytes are not changed, so an image keeps its id. Neither stream is closed.
  */
 public final class Archives {
   private final Invocation invocation;
@@ -40,12 +39,12 @@ public final class Archives {
 
   /**
    * Puts the one image of a Docker or OCI archive into a store, under a new OCI manifest and no
-   * tag. A registry gets each layer while the next is compressed. A layout, which never forgets a
-   * blob, gets nothing until the archive is seen to be whole.
+   * tag. A registry gets each layer while the next is compressed. A layout, whose unused blobs are
+   * never deleted, gets nothing until the whole archive is verified.
    *
    * <p>Podman may rewrite a config when it saves an image in a format other than the image's own.
    */
-  public StoredImage read(InputStream saveTar, Store into, ExportOptions exportOptions) {
+  public StoredImage read(InputStream saveTar, Store into, ExportOptions options) {
     Copier copier = new Copier(invocation);
     try (Cleanup.Held<Path> scratch = invocation.scratchDirectory();
         Workers uploaders = new Workers(Copier.PARALLEL_BLOBS)) {
@@ -55,31 +54,21 @@ public final class Archives {
               uploads.add(
                   uploaders.submit(
                       Executors.callable(() -> copier.copyBlobs(from, List.of(blob), into))));
-      exportOptions
-          .base()
-          .ifPresent(
-              base ->
-                  exportOptions
-                      .baseLayers()
-                      .values()
-                      .forEach(layer -> upload.accept(base.store(), layer)));
+      for (Descriptor layer : options.baseLayers().values()) {
+        upload.accept(options.base().orElseThrow().store(), layer);
+      }
       ArchiveFiles files =
           new ArchiveFiles(
               scratch.value(),
               invocation.cleanup(),
-              exportOptions,
+              options,
               into instanceof RegistryStore ? upload : (from, blob) -> {});
       try (Progress.Transfer transfer = invocation.progress().transfer("Compressing layers", -1)) {
         files.readAll(saveTar, transfer);
       }
       ArchivedImage listed = ArchivedImage.in(files);
       StoredImage image = listed.assemble(files);
-      exportOptions
-          .indexer()
-          .ifPresent(
-              surveyor ->
-                  surveyor.accept(
-                      FileIndex.of(listed.layers().stream().map(files::listing).toList())));
+      options.indexer().ifPresent(indexer -> indexer.accept(listed.index(files)));
       uploads.forEach(Workers::await);
       return copier.copy(image, into);
     } catch (IOException e) {
@@ -91,10 +80,9 @@ public final class Archives {
   public void write(StoredImage image, String name, OutputStream out) {
     RegistryReference parsed = RegistryReference.parse(name);
     try {
-      new ArchiveWriter(invocation, image)
-          .write(parsed.withTag(parsed.tag().orElse("latest")), out);
+      ArchiveWriter.write(invocation, image, parsed.withTag(parsed.tag().orElse("latest")), out);
     } catch (IOException e) {
-      throw Failure.io("hand over " + image.reference(), e);
+      throw Failure.io("write the archive of " + image.reference(), e);
     }
   }
 }

@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 /**
  * How an engine's layers go into a store.
  *
- * @param base an image whose layers, where they are the same, are taken as it has them
- * @param indexer hears what the image's files are, if anyone needs to
+ * @param base an image whose compressed layers are reused where their content is the same
+ * @param indexer receives an index of the image's files
  */
 public record ExportOptions(
     Compression compression, Optional<StoredImage> base, Optional<Consumer<FileIndex>> indexer) {

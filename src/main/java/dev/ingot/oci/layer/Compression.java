@@ -1,5 +1,7 @@
 package dev.ingot.oci.layer;
 
+import static dev.ingot.system.Streams.BUFFER_BYTES;
+
 import com.github.luben.zstd.ZstdInputStream;
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.ingot.oci.MediaTypes;
@@ -27,8 +29,6 @@ public enum Compression {
   /** zstd's own choice, 8 MB, takes over three times the memory for layers 0.3% smaller. */
   private static final int ZSTD_JOB_BYTES = 2 << 20;
 
-  private static final int BUFFER_BYTES = 128 << 10;
-
   private final String mediaType;
 
   Compression(String mediaType) {
@@ -51,7 +51,7 @@ public enum Compression {
             BUFFER_BYTES);
   }
 
-  /** By a layer's first bytes, as media types have been seen to lie. Empty for a plain tar. */
+  /** Detected from the first bytes, as media types can be wrong. Empty for a plain tar. */
   public static Optional<Compression> of(byte[] head) {
     if (GzipCompressorInputStream.matches(head, head.length)) {
       return Optional.of(GZIP);
@@ -68,8 +68,8 @@ public enum Compression {
     if (kind.isEmpty()) {
       return source;
     }
-    // Java's reader ends at the first gzip member unless it is told that more is on its way.
-    InputStream unending =
+    // Java's reader ends at the first gzip member unless available() promises more.
+    InputStream alwaysAvailable =
         new FilterInputStream(source) {
           @Override
           public int available() {
@@ -78,7 +78,7 @@ public enum Compression {
         };
     return new BufferedInputStream(
         kind.get() == GZIP
-            ? new GZIPInputStream(unending, BUFFER_BYTES)
+            ? new GZIPInputStream(alwaysAvailable, BUFFER_BYTES)
             : new ZstdInputStream(source),
         BUFFER_BYTES);
   }

@@ -12,9 +12,8 @@ import dev.ingot.system.Streams;
 import dev.ingot.system.Workers;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -23,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
 
 /**
  * What an image's file system looks like, without its content: every directory and link, the names
@@ -37,10 +37,10 @@ public final class FileIndex {
     this.inodes = inodes;
   }
 
-  /** The layers laid one upon another, lowest first. */
+  /** Applies the layers in order, lowest first. */
   public static FileIndex of(List<LayerListing> layers) {
     FileIndex fileIndex = new FileIndex(new TreeMap<>());
-    layers.forEach(fileIndex::lay);
+    layers.forEach(fileIndex::apply);
     return fileIndex;
   }
 
@@ -66,13 +66,16 @@ public final class FileIndex {
     return new FileIndex(FileIndexFormat.read(bytes, key));
   }
 
-  /** With the content of {@code files} alone. It is read back only under the same {@code key}. */
+  /**
+   * Serialises the index, with the content of only {@code files}. Parsing needs the same {@code
+   * key}.
+   */
   public byte[] bytes(String key, List<String> files) {
     Set<String> wanted = files.stream().map(this::resolve).collect(Collectors.toSet());
     return FileIndexFormat.write(inodes, key, wanted);
   }
 
-  /** What is at a path with no link on its way. */
+  /** Looks up a path without following symbolic links. */
   public Optional<Inode> at(String realPath) {
     return Optional.ofNullable(inodes.get(realPath));
   }
@@ -84,22 +87,20 @@ public final class FileIndex {
 
   /** The path with every link followed, as far as it exists. "" is the root. */
   public String resolve(String path) {
-    Deque<String> ahead = new ArrayDeque<>(List.of(path.split("/", -1)));
+    List<String> remaining = new ArrayList<>(List.of(path.split("/", -1)));
     String real = "";
     int links = 0;
-    while (!ahead.isEmpty()) {
-      String name = ahead.removeFirst();
+    while (!remaining.isEmpty()) {
+      String name = remaining.remove(0);
       Inode next = inodes.get(real + "/" + name);
       if (name.equals("..")) {
         real = parentOf(real);
       } else if (next != null && next.type() == Inode.Type.LINK) {
         if (++links > MAX_LINKS) {
-          throw Failure.image("the base's links on the way to " + path + " go round in a loop");
+          throw Failure.image("the base image has a loop of symbolic links in " + path);
         }
         real = next.target().startsWith("/") ? "" : real;
-        new ArrayDeque<>(List.of(next.target().split("/", -1)))
-            .descendingIterator()
-            .forEachRemaining(ahead::addFirst);
+        remaining.addAll(0, List.of(next.target().split("/", -1)));
       } else if (!name.isEmpty() && !name.equals(".")) {
         real = real + "/" + name;
       }
@@ -107,12 +108,12 @@ public final class FileIndex {
     return real;
   }
 
-  /** "" for the root and all that is directly in it. */
+  /** Returns "" for the root and its direct children. */
   public static String parentOf(String path) {
     return path.substring(0, Math.max(0, path.lastIndexOf('/')));
   }
 
-  private void lay(LayerListing layer) {
+  private void apply(LayerListing layer) {
     layer.emptied().forEach(directory -> below(directory).clear());
     layer.removed().forEach(this::remove);
     inodes.keySet().stream().filter(layer::hasDeepFileAt).toList().forEach(this::remove);
@@ -143,12 +144,12 @@ public final class FileIndex {
   }
 
   private static LayerListing list(Store store, Descriptor layer, Progress.Transfer transfer) {
-    try (InputStream blob = Streams.metered(store.openBlob(layer), transfer)) {
+    try (InputStream blob = Streams.metered(store.openBlob(layer), transfer::advance)) {
       try {
         return LayerListing.read(blob);
       } finally {
-        Streams.drain(
-            blob); // Only its end shows a wrong digest, the likeliest cause of any failure.
+        // A wrong digest, the likeliest cause of any failure, is detected only at the end.
+        IOUtils.consume(blob);
       }
     } catch (IOException e) {
       throw Failure.io("read the layer " + layer.digest() + " of " + store.reference(), e);

@@ -20,7 +20,10 @@ import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** A survey as it is stored. Gzip's checksum shows damage, and the key shows a mix-up. */
+/**
+ * The stored form of a file index. Gzip's checksum detects corruption, and the key detects an index
+ * of another image.
+ */
 final class FileIndexFormat {
   private static final int MAX_INODES = 1_000_000;
   private static final int MAX_CONTENT_BYTES = 4 << 20;
@@ -99,8 +102,8 @@ final class FileIndexFormat {
     return length == NO_CONTENT ? inode : inode.withContent(Optional.of(in.readNBytes(length)));
   }
 
-  private static void require(boolean sound) throws IOException {
-    if (!sound) {
+  private static void require(boolean valid) throws IOException {
+    if (!valid) {
       throw new IOException("it is damaged");
     }
   }

@@ -3,12 +3,11 @@ package dev.ingot.oci.layer;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,13 +19,13 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 
 /**
- * What one layer changes, learned in one pass with nothing written to disk.
+ * What one layer changes, read in one pass with nothing written to disk.
  *
  * <p>Most of an image's paths are files deep in its trees, and matter only if one replaces a
  * directory or a link. A hash of each is enough for that, and keeps memory small.
  */
 public final class LayerListing {
-  /** Files in /etc, or no deeper than this, are known by name. */
+  /** Files in /etc, or no deeper than this, are recorded by name. */
   private static final int NAMED_DEPTH = 5;
 
   private static final String WHITEOUT = ".wh.";
@@ -36,8 +35,9 @@ public final class LayerListing {
   private static final int MAX_KEPT = 16 << 20;
 
   /**
-   * How the files open that a finish reads: bundles of roots, Java's store of them, users and
-   * groups. Their paths will not do, as in an ostree image those are later links to the content.
+   * The first bytes of the files that a finish reads: CA bundles, Java's trust store, passwd and
+   * group. Paths cannot identify them: in an ostree image the path is a later hard link to the
+   * content.
    */
   private static final Pattern WORTH_KEEPING =
       Pattern.compile("(?s)\\xfe\\xed\\xfe\\xed|root:|[^\\x00]*?-----BEGIN CERTIFICATE");
@@ -69,12 +69,12 @@ public final class LayerListing {
     return inodes;
   }
 
-  /** What goes from the layers below. */
+  /** The paths that this layer deletes from lower layers. */
   List<String> removed() {
     return removed;
   }
 
-  /** The directories whose content in the layers below goes. */
+  /** The opaque directories, which hide their content in lower layers. */
   List<String> emptied() {
     return emptied;
   }
@@ -85,8 +85,8 @@ public final class LayerListing {
 
   private void add(TarArchiveEntry entry, InputStream content, LongStream.Builder deep)
       throws IOException {
-    String path = inside(entry.getName());
-    String directory = path.substring(0, Math.max(0, path.lastIndexOf('/')));
+    String path = normalize(entry.getName());
+    String directory = FileIndex.parentOf(path);
     String name = path.substring(path.lastIndexOf('/') + 1);
     if (name.equals(OPAQUE)) {
       emptied.add(directory);
@@ -97,7 +97,7 @@ public final class LayerListing {
     } else if (entry.isSymbolicLink()) {
       inodes.put(path, inode(Inode.Type.LINK, entry, entry.getLinkName()));
     } else if (entry.isLink()) {
-      String first = inside(entry.getLinkName());
+      String first = normalize(entry.getLinkName());
       Inode same = inodes.getOrDefault(first, inode(Inode.Type.FILE, entry, ""));
       addFile(path, same.withContent(Optional.ofNullable(kept.get(first))), deep);
     } else {
@@ -109,7 +109,7 @@ public final class LayerListing {
   private void addFile(String path, Inode file, LongStream.Builder deep) {
     if (path.startsWith("/etc/") || file.type() != Inode.Type.FILE) {
       inodes.put(path, file);
-    } else if (path.chars().filter(letter -> letter == '/').count() <= NAMED_DEPTH) {
+    } else if (path.chars().filter(character -> character == '/').count() <= NAMED_DEPTH) {
       inodes.put(path, file.withContent(Optional.empty()));
     } else {
       deep.add(hash(path));
@@ -122,8 +122,8 @@ public final class LayerListing {
       return Optional.empty();
     }
     byte[] head = content.readNBytes(HEAD_BYTES);
-    boolean amongRoots = path.startsWith("/etc/ssl/") || path.startsWith("/etc/pki/");
-    if (!amongRoots && !WORTH_KEEPING.matcher(new String(head, ISO_8859_1)).lookingAt()) {
+    boolean inTrustStore = path.startsWith("/etc/ssl/") || path.startsWith("/etc/pki/");
+    if (!inTrustStore && !WORTH_KEEPING.matcher(new String(head, ISO_8859_1)).lookingAt()) {
       return Optional.empty();
     }
     byte[] whole = Arrays.copyOf(head, (int) size);
@@ -140,24 +140,17 @@ public final class LayerListing {
   }
 
   /**
-   * As engines read a name: from the image's root, above which ".." cannot climb. "" is the root.
+   * Makes a tar entry's name absolute, as engines do: ".." cannot leave the root. "" is the root.
    */
-  public static String inside(String name) {
-    Deque<String> parts = new ArrayDeque<>();
-    for (String part : name.split("/", -1)) {
-      if (part.equals("..")) {
-        parts.pollLast();
-      } else if (!part.isEmpty() && !part.equals(".")) {
-        parts.addLast(part);
-      }
-    }
-    return parts.isEmpty() ? "" : "/" + String.join("/", parts);
+  public static String normalize(String name) {
+    String path = Files.simplifyPath("/" + name);
+    return path.equals("/") ? "" : path;
   }
 
   /** FNV-1a. */
   private static long hash(String path) {
     return path.chars()
         .asLongStream()
-        .reduce(0xcbf29ce484222325L, (sum, letter) -> (sum ^ letter) * 0x100000001b3L);
+        .reduce(0xcbf29ce484222325L, (sum, character) -> (sum ^ character) * 0x100000001b3L);
   }
 }

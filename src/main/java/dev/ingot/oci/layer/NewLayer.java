@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 
-/** A layer that has just been made, in a file that belongs to whoever made it. */
+/** A newly compressed layer. The caller owns its file. */
 public record NewLayer(Path file, Descriptor blob, Digest diffId) {
   /** Compresses {@code tar} into {@code file}. */
   public static NewLayer write(Path file, Compression compression, SafeFiles.Content tar) {

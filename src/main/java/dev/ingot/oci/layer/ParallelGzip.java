@@ -13,8 +13,9 @@ import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 
 /**
- * Writes one gzip stream on every core, as pigz does. Blocks of a fixed size are deflated apart,
- * each primed with the end of the one before, so the bytes do not depend on the number of cores.
+ * Writes one gzip stream on every core, as pigz does. Blocks of a fixed size are deflated
+ * independently, each primed with the end of the one before, so the bytes do not depend on the
+ * number of cores.
  */
 public final class ParallelGzip extends OutputStream {
   private static final int BLOCK_BYTES = 256 << 10;
@@ -106,7 +107,7 @@ public final class ParallelGzip extends OutputStream {
       ByteArrayOutputStream deflated = new ByteArrayOutputStream(length / 2);
       byte[] buffer = new byte[64 << 10];
       int count;
-      do { // A sync flush ends on a byte, so the next block can follow directly.
+      do { // A sync flush ends on a byte boundary, so the next block can follow directly.
         count = deflater.deflate(buffer, 0, buffer.length, Deflater.SYNC_FLUSH);
         deflated.write(buffer, 0, count);
       } while (count == buffer.length);

@@ -1,14 +1,13 @@
 package dev.ingot.oci.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ingot.http.Http;
 import dev.ingot.http.Origin;
 import dev.ingot.http.Request;
 import dev.ingot.http.Response;
-import dev.ingot.http.Unavailable;
 import dev.ingot.oci.Documents;
 import dev.ingot.oci.RegistryReference;
 import dev.ingot.system.Failure;
@@ -16,24 +15,39 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.hc.client5.http.auth.AuthChallenge;
+import org.apache.hc.client5.http.auth.ChallengeType;
+import org.apache.hc.client5.http.impl.auth.AuthChallengeParser;
+import org.apache.hc.core5.http.NameValuePair;
+import org.apache.hc.core5.http.ParseException;
+import org.apache.hc.core5.http.message.ParserCursor;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the Basic or Bearer challenges of one repository. Nothing is sent until one comes. */
+/**
+ * Sends requests to one repository with one source of logins, and answers Basic and Bearer
+ * challenges. No login is looked up or sent until the registry asks for one.
+ */
 final class Authenticator {
+  /** The first challenge, an expired token, and a token that expired during the request. */
+  private static final int MAX_CHALLENGES = 3;
+
   private static final int DEFAULT_TOKEN_SECONDS = 60;
 
   private final RegistryReference repository;
   private final Http http;
-  private final Keychain keychain;
+  private final Supplier<Optional<Credential>> logins;
   private final Map<Access, Token> tokens = new HashMap<>();
   private final Map<Access, Set<String>> scopes = new HashMap<>();
   private Optional<Credential> credential = Optional.empty();
@@ -44,15 +58,63 @@ final class Authenticator {
 
   private record Token(String header, Instant renewAt) {}
 
-  Authenticator(RegistryReference repository, Http http, Keychain keychain) {
-    this.repository = repository;
-    this.http = http;
-    this.keychain = keychain;
+  /** The registry or its token service refused the request. */
+  static final class Refused extends Exception {
+    private static final long serialVersionUID = 1;
+
+    Refused(Response response) {
+      super(response.describe());
+    }
   }
 
-  /** The {@code Authorization} header for a request to {@code registry}, if one is called for. */
-  synchronized Optional<String> header(URI registry, Access access, String action)
-      throws IOException {
+  /** {@code logins} is called for every challenge and token, so it should cache its result. */
+  Authenticator(RegistryReference repository, Http http, Supplier<Optional<Credential>> logins) {
+    this.repository = repository;
+    this.http = http;
+    this.logins = logins;
+  }
+
+  /** {@code onResponse} runs whenever the server responds, even with a refusal. */
+  Response send(URI registry, Request request, Access access, String action, Runnable onResponse)
+      throws IOException, Refused {
+    Predicate<Request> isForRegistry = it -> Origin.of(it.address()).equals(Origin.of(registry));
+    for (int challenges = 0; ; challenges++) {
+      Optional<String> header =
+          isForRegistry.test(request) ? header(registry, access, action) : Optional.empty();
+      Response response =
+          http.send(
+              header.map(it -> request.withHeader(Request.AUTHORIZATION, it)).orElse(request));
+      onResponse.run();
+      // A response to HEAD has no body to tell a rate limit from a refusal. The next request will.
+      if (!response.isRefusal() || (response.status() == 403 && request.method().equals("HEAD"))) {
+        return response;
+      }
+      response.close();
+      // A storage server that we were redirected to must not direct where our credentials go.
+      if (!isForRegistry.test(response.request())) {
+        throw response.unexpected(action);
+      }
+      if (response.status() == 403
+          || challenges == MAX_CHALLENGES
+          || !accept(response, access, header)) {
+        throw new Refused(response);
+      }
+    }
+  }
+
+  /** Whether the registry has asked for a login with a 401. */
+  synchronized boolean wasChallenged() {
+    return challenge != null;
+  }
+
+  /** The login that was used last, if any. */
+  synchronized Optional<Credential> credential() {
+    return credential;
+  }
+
+  /** The {@code Authorization} header for a request to {@code registry}, if it needs one. */
+  private synchronized Optional<String> header(URI registry, Access access, String action)
+      throws IOException, Refused {
     Challenge current = challenge;
     if (current == null) {
       return Optional.empty();
@@ -68,60 +130,34 @@ final class Authenticator {
     return Optional.of(token.header());
   }
 
-  /** Takes note of a 401 to a request that carried {@code sent}. True if another try may pass. */
-  synchronized boolean challenged(Response response, Access access, Optional<String> sent) {
-    Optional<Challenge> asked = Challenge.choose(response.headers("WWW-Authenticate"));
-    if (asked.isPresent()) {
-      if (challenge == null) {
-        credential = keychain.find(repository);
-      }
-      challenge = asked.get();
-    }
+  /** Records a 401 to a request that carried {@code sent}. True if another attempt may succeed. */
+  private synchronized boolean accept(Response response, Access access, Optional<String> sent) {
+    challenge = Challenge.choose(response.headers("WWW-Authenticate")).orElse(challenge);
     if (challenge == null) {
       return false;
     }
+    credential = logins.get();
     if (!challenge.isBearer()) {
-      return sent.isEmpty() && credential.isPresent();
+      return credential.isPresent() && !sent.equals(credential.map(Credential::basicHeader));
     }
     Token token = tokens.get(access);
     if (token != null && sent.equals(Optional.of(token.header()))) {
       tokens.remove(access);
-      // Only now, as a challenge names what one request needs, and our own scopes a whole push.
+      // Added only after a refusal: a challenge's scopes cover one request, and ours a whole push.
       scopesFor(access).addAll(challenge.scopes());
     }
     return true;
   }
 
-  /** Registries refuse a stranger rather than admit that a repository does not exist. */
-  synchronized Failure refusal(Response response, Access access, String action) {
-    String refused = "cannot " + action + ": " + response.describe();
-    if (credential.isPresent()) {
-      return Failure.environment(
-          "%s to %s. Log in again, or check the name and your rights"
-              .formatted(refused, credential.get()));
-    }
-    String advice =
-        challenge == null
-            ? "It asked for no login"
-            : "No credentials for %s were found in %s. Run `podman login` or `docker login`"
-                .formatted(
-                    repository.registry(),
-                    keychain.files().stream().map(Path::toString).collect(joining(", ")));
-    return access.writes()
-        ? Failure.environment(refused + ". " + advice)
-        : new Unavailable(refused + ", so it is private or does not exist. " + advice);
-  }
-
   private Token fetchToken(URI registry, Challenge bearer, Access access, String action)
-      throws IOException {
+      throws IOException, Refused {
     URI realm = http.checked(registry, realmOf(bearer));
+    credential = logins.get().filter(login -> !login.requiresTls() || Origin.of(realm).secure());
     try (Response response = http.send(tokenRequest(realm, bearer.parameter("service"), access))) {
       if (response.isRefusal() || response.status() == 400 || response.status() == 404) {
-        throw refusal(response, access, action);
+        throw new Refused(response);
       }
-      if (!response.succeeded()) {
-        throw response.unexpected(action);
-      }
+      response.requireSuccess(action);
       String what = "the token from " + Origin.of(realm);
       return Documents.parse(Documents.read(response.body(), what), what, Authenticator::tokenIn);
     }
@@ -162,14 +198,58 @@ final class Authenticator {
     String token = Documents.text(json, "token");
     String value = token.isEmpty() ? Documents.text(json, "access_token") : token;
     if (!value.matches("\\p{Graph}+")) {
-      throw Failure.environment("the answer holds none");
+      throw Failure.environment("the response contains no token");
     }
-    // Early, so that a large upload is not sent only to meet a token that has just run out.
+    // Renew early, so that the token does not expire during a large upload.
     long seconds = json.path("expires_in").asInt(DEFAULT_TOKEN_SECONDS);
     return new Token("Bearer " + value, Instant.now().plusSeconds(seconds * 3 / 4));
   }
 
   private static String field(String name, String value) {
     return name + "=" + URLEncoder.encode(value, UTF_8);
+  }
+
+  /** What a {@code WWW-Authenticate} header asks for. The scheme and names are in lower case. */
+  private record Challenge(String scheme, Map<String, String> parameters) {
+    /** Bearer if it is on offer, or else Basic. */
+    static Optional<Challenge> choose(List<String> headers) {
+      List<Challenge> offered = headers.stream().flatMap(Challenge::parse).toList();
+      return offered.stream()
+          .filter(Challenge::isBearer)
+          .findFirst()
+          .or(() -> offered.stream().filter(it -> it.scheme.equals("basic")).findFirst());
+    }
+
+    boolean isBearer() {
+      return scheme.equals("bearer") && parameters.containsKey("realm");
+    }
+
+    String parameter(String name) {
+      return parameters.getOrDefault(name, "");
+    }
+
+    List<String> scopes() {
+      return Stream.of(parameter("scope").split(" ")).filter(scope -> !scope.isEmpty()).toList();
+    }
+
+    private static Stream<Challenge> parse(String header) {
+      try {
+        return AuthChallengeParser.INSTANCE
+            .parse(ChallengeType.TARGET, header, new ParserCursor(0, header.length()))
+            .stream()
+            .map(Challenge::of);
+      } catch (ParseException e) {
+        return Stream.empty();
+      }
+    }
+
+    private static Challenge of(AuthChallenge parsed) {
+      Map<String, String> parameters = new HashMap<>();
+      for (NameValuePair pair : requireNonNullElse(parsed.getParams(), List.<NameValuePair>of())) {
+        parameters.put(
+            pair.getName().toLowerCase(Locale.ROOT), requireNonNullElse(pair.getValue(), ""));
+      }
+      return new Challenge(parsed.getSchemeName().toLowerCase(Locale.ROOT), parameters);
+    }
   }
 }

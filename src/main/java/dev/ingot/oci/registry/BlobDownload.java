@@ -5,53 +5,63 @@ import dev.ingot.http.Response;
 import dev.ingot.http.Retries;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.RegistryReference;
-import dev.ingot.system.BulkInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A blob from a registry. When the connection breaks, it goes on from the byte it had reached. */
-final class BlobDownload extends BulkInputStream {
-  /** After this much, earlier troubles are forgiven, so a long download outlasts a poor line. */
-  private static final long HEADWAY_BYTES = 1 << 20;
+/** A blob from a registry. If the connection breaks, the download resumes where it stopped. */
+final class BlobDownload extends InputStream {
+  /** This much progress resets the retry count, so a long download survives a poor connection. */
+  private static final long RESET_AFTER_BYTES = 1 << 20;
 
   private final RegistryClient client;
   private final Descriptor blob;
   private final String action;
-  private Retries.Tally troubles;
+  private Retries.Backoff backoff;
   private @Nullable Response response;
   private long position;
-  private long forgivenAt;
+  private long resetAt;
+  private boolean ended;
 
   BlobDownload(RegistryClient client, RegistryReference repository, Descriptor blob) {
     this.client = client;
     this.blob = blob;
     this.action = "read blob " + blob.digest() + " of " + repository;
-    this.troubles = client.retries().tally(action);
+    this.backoff = client.retries().backoff(action);
   }
 
   @Override
-  protected int readSome(byte[] buffer, int offset, int length) {
-    while (true) {
+  public int read() {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) {
+    while (!ended) {
       try {
         int count = connected().body().read(buffer, offset, length);
         if (count < 0 && position < blob.size()) {
           throw new EOFException("it ended after %d of %d bytes".formatted(position, blob.size()));
         }
         position += Math.max(count, 0);
+        ended = count < 0;
         return count;
       } catch (IOException e) {
         close();
         if (position > 0 && position >= blob.size()) {
-          return -1;
+          break;
         }
-        if (position - forgivenAt >= HEADWAY_BYTES) {
-          forgivenAt = position;
-          troubles = client.retries().tally(action);
+        if (position - resetAt >= RESET_AFTER_BYTES) {
+          resetAt = position;
+          backoff = client.retries().backoff(action);
         }
-        troubles.pauseOrGiveUp(e);
+        backoff.waitOrGiveUp(e);
       }
     }
+    ended = true;
+    return -1;
   }
 
   private Response connected() throws IOException {

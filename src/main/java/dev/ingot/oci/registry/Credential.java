@@ -8,8 +8,9 @@ import java.util.Base64;
  * A login to a registry.
  *
  * @param source where it was found, for messages
+ * @param requiresTls whether it must stay off plain HTTP, even where the user allows that
  */
-record Credential(String user, String secret, String source) {
+record Credential(String user, String secret, String source, boolean requiresTls) {
   /** The user by which Docker marks a secret as an identity token. */
   static final String TOKEN_USER = "<token>";
 

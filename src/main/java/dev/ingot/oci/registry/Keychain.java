@@ -25,15 +25,15 @@ import java.util.stream.Stream;
 /**
  * Finds logins where Podman and Docker keep them.
  *
- * <p>Jib's retrievers do not serve: they know nothing of Podman's logins to part of a registry, and
- * start helpers with no time limit, out of reach of our clean-up.
+ * <p>Jib's retrievers are not used for these files: they ignore Podman's logins for one namespace
+ * of a registry, and start helpers with no time limit or clean-up.
  */
-public final class Keychain {
+final class Keychain {
   private static final String DOCKER_HUB_KEY = "https://index.docker.io/v1/";
 
   private final Invocation invocation;
 
-  public Keychain(Invocation invocation) {
+  Keychain(Invocation invocation) {
     this.invocation = invocation;
   }
 
@@ -58,7 +58,7 @@ public final class Keychain {
         .toList();
   }
 
-  /** A broken file or helper costs a warning, as a public image needs neither. */
+  /** A broken file or helper is only a warning, as a public image needs neither. */
   Optional<Credential> find(RegistryReference repository) {
     for (Path file : files()) {
       try {
@@ -82,7 +82,9 @@ public final class Keychain {
     Optional<Credential> inline =
         entryFor(json.path("auths"), repository).flatMap(entry -> decode(entry, file));
     try {
-      return helper.isEmpty() ? inline : ask(helper, file, repository.registry()).or(() -> inline);
+      return helper.isEmpty()
+          ? inline
+          : runHelper(helper, file, repository.registry()).or(() -> inline);
     } catch (Failure e) {
       return Optional.of(inline.orElseThrow(() -> e));
     }
@@ -127,7 +129,7 @@ public final class Keychain {
         "cannot read %s: \"auth\" is not USER:PASSWORD in base64".formatted(file));
   }
 
-  private Optional<Credential> ask(String helper, Path file, String registry) {
+  private Optional<Credential> runHelper(String helper, Path file, String registry) {
     String program = "docker-credential-" + helper;
     String source = "%s (named in %s)".formatted(program, file);
     String server = registry.equals(RegistryReference.DOCKER_HUB) ? DOCKER_HUB_KEY : registry;
@@ -141,12 +143,11 @@ public final class Keychain {
       if ((answer.stdout() + answer.stderr()).contains("credentials not found")) {
         return Optional.empty();
       }
-      // Helpers complain on standard output, where one that fails late has printed the secret.
-      String complaint = answer.stdout().contains("{") ? "" : answer.stdout();
+      // Helpers print errors on standard output, where the secret may already have been printed.
+      String error = answer.stdout().contains("{") ? "" : answer.stdout();
       throw Failure.environment(
           "%s exited with status %d: %s"
-              .formatted(
-                  source, answer.exitCode(), Documents.printable(complaint + answer.stderr())));
+              .formatted(source, answer.exitCode(), Documents.printable(error + answer.stderr())));
     }
     return Documents.parse(
         answer.stdout().getBytes(UTF_8),
@@ -158,7 +159,7 @@ public final class Keychain {
   private static Optional<Credential> credential(String user, String secret, String source) {
     return user.isEmpty() && secret.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Credential(user, secret, source));
+        : Optional.of(new Credential(user, secret, source, false));
   }
 
   private static Optional<JsonNode> read(Path file) {

@@ -1,51 +1,71 @@
 package dev.ingot.oci.registry;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
 import dev.ingot.http.Http;
 import dev.ingot.http.Origin;
 import dev.ingot.http.Request;
 import dev.ingot.http.Response;
 import dev.ingot.http.Retries;
+import dev.ingot.http.Unavailable;
 import dev.ingot.oci.RegistryReference;
+import dev.ingot.oci.registry.Authenticator.Access;
+import dev.ingot.oci.registry.Authenticator.Refused;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests to one repository: finds the registry's address, and logs in when asked to. */
-public final class RegistryClient {
-  /** The first challenge, a token that has run out, and one that ran out on the way. */
-  private static final int MAX_CHALLENGES = 3;
-
+final class RegistryClient {
   private final RegistryReference repository;
   private final Http http;
-  private final Authenticator authenticator;
   private final Retries retries;
+  private final Keychain keychain;
+  private final Authenticator stored;
+  private final Supplier<Optional<Credential>> cloudLogin;
+  private final Authenticator cloud;
+  private final Set<Access> grantedByCloud = ConcurrentHashMap.newKeySet();
   private @Nullable URI api;
 
-  public RegistryClient(
-      RegistryReference repository, Http http, Keychain keychain, Retries retries) {
+  RegistryClient(RegistryReference repository, Invocation invocation, Http http, Retries retries) {
     this.repository = repository;
     this.http = http;
-    this.authenticator = new Authenticator(repository, http, keychain);
     this.retries = retries;
+    this.keychain = new Keychain(invocation);
+    this.stored =
+        new Authenticator(repository, http, Suppliers.memoize(() -> keychain.find(repository)));
+    // Cloud tokens may expire before a long build ends, so they are cached only briefly.
+    this.cloudLogin =
+        Suppliers.memoizeWithExpiration(
+            () -> CloudLogin.find(invocation, repository.registry(), CloudLogin.TIME_LIMIT),
+            Duration.ofMinutes(2));
+    this.cloud = new Authenticator(repository, http, cloudLogin);
   }
 
   Retries retries() {
     return retries;
   }
 
-  Authenticator.Access reading() {
-    return new Authenticator.Access(false, List.of(scope(repository, "pull")));
+  Access reading() {
+    return new Access(false, List.of(scope(repository, "pull")));
   }
 
-  Authenticator.Access writing() {
-    return new Authenticator.Access(true, List.of(scope(repository, "pull,push")));
+  Access writing() {
+    return new Access(true, List.of(scope(repository, "pull,push")));
   }
 
-  Authenticator.Access mountingFrom(RegistryReference source) {
-    return new Authenticator.Access(
-        true, List.of(scope(repository, "pull,push"), scope(source, "pull")));
+  Access mountingFrom(RegistryReference source) {
+    return new Access(true, List.of(scope(repository, "pull,push"), scope(source, "pull")));
   }
 
   /** {@code path} starts inside the repository, as in {@code manifests/latest}. */
@@ -53,45 +73,63 @@ public final class RegistryClient {
     return Request.of(method, URI.create(api() + repository.repository() + "/" + path));
   }
 
-  /** A request to the place that {@code response} names. */
+  /** A request to the {@code Location} of {@code response}. */
   Request following(String method, Response response, String query) {
     URI location = http.checked(response.request().address(), response.location());
     return Request.of(method, Request.withQuery(location, query));
   }
 
-  /** An address that {@code response} names, if it is safe to go there. */
+  /** Resolves an address from {@code response}, and refuses a downgrade to plain HTTP. */
   URI checked(Response response, String address) {
     return http.checked(response.request().address(), response.resolve(address));
   }
 
-  /** One attempt. A refusal is thrown, and {@code action} completes its "cannot ...". */
-  Response send(Request request, Authenticator.Access access, String action) throws IOException {
-    for (int challenges = 0; ; challenges++) {
-      Optional<String> header =
-          isRegistry(request) ? authenticator.header(api(), access, action) : Optional.empty();
-      Response response =
-          http.send(
-              header.map(it -> request.withHeader(Request.AUTHORIZATION, it)).orElse(request));
-      retries.serverAnswered();
-      // The answer to HEAD has no body to tell a rate limit from a refusal. The next request's has.
-      if (!response.isRefusal() || (response.status() == 403 && request.method().equals("HEAD"))) {
-        return response;
+  /**
+   * Makes one attempt: with the stored login or none, and then with a cloud login if that is
+   * refused. A final refusal is thrown, and {@code action} completes its "cannot ...".
+   */
+  Response send(Request request, Access access, String action) throws IOException {
+    URI registry = api();
+    Authenticator first = grantedByCloud.contains(access) ? cloud : stored;
+    try {
+      return first.send(registry, request, access, action, retries::markReachable);
+    } catch (Refused refused) {
+      if (first == cloud
+          || !stored.wasChallenged()
+          || !Origin.of(registry).secure()
+          || cloudLogin.get().isEmpty()) {
+        throw failure(refused, first, access, action);
       }
-      response.close();
-      // Storage that we were sent to has no say in where our credentials go.
-      if (!isRegistry(response.request())) {
-        throw response.unexpected(action);
-      }
-      if (response.status() == 403
-          || challenges == MAX_CHALLENGES
-          || !authenticator.challenged(response, access, header)) {
-        throw authenticator.refusal(response, access, action);
-      }
+    }
+    try {
+      Response response = cloud.send(registry, request, access, action, retries::markReachable);
+      grantedByCloud.add(access);
+      return response;
+    } catch (Refused refused) {
+      throw failure(refused, cloud, access, action);
     }
   }
 
-  private boolean isRegistry(Request request) throws IOException {
-    return Origin.of(request.address()).equals(Origin.of(api()));
+  /** Registries refuse an unknown client rather than reveal that a repository does not exist. */
+  private Failure failure(Refused refused, Authenticator used, Access access, String action) {
+    boolean mayNotExist = !access.writes() && stored.credential().isEmpty();
+    String message = "cannot " + action + ": " + refused.getMessage();
+    Optional<Credential> login = used.credential();
+    if (login.isPresent()) {
+      message += " to %s. Log in again, or check the name and your rights".formatted(login.get());
+    } else {
+      message += (mayNotExist ? ", so it is private or does not exist. " : ". ") + loginAdvice();
+    }
+    return mayNotExist ? new Unavailable(message) : Failure.environment(message);
+  }
+
+  private String loginAdvice() {
+    if (!stored.wasChallenged()) {
+      return "It asked for no login";
+    }
+    String files = keychain.files().stream().map(Path::toString).collect(joining(", "));
+    return "No credentials for %s were found in %s. Run `podman login` or `docker login`"
+        .formatted(repository.registry(), files);
   }
 
   private synchronized URI api() throws IOException {

@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The lists that a registry hands out in pages. Each is read to its end, or not at all. */
+/** Reads a registry's paginated lists of tags and referrers. An incomplete list is an error. */
 final class RegistryLists {
 
   private static final int MAX_PAGES = 1000;
@@ -79,9 +79,7 @@ final class RegistryLists {
           if (NO_API.contains(response.status())) {
             return Optional.empty();
           }
-          if (!response.succeeded()) {
-            throw response.unexpected(action);
-          }
+          response.requireSuccess(action);
           String origin = "the referrers of " + name;
           Manifest index = Manifest.parse(Documents.read(response.body(), origin), origin);
           if (!index.isIndex()) {
@@ -99,7 +97,7 @@ final class RegistryLists {
     while (next.isPresent()) {
       URI address = next.get();
       if (!visited.add(address) || visited.size() > MAX_PAGES) {
-        throw Failure.environment("cannot " + action + ": its pages do not end");
+        throw Failure.environment("cannot " + action + ": the pagination does not end");
       }
       Optional<Page<T>> page = client.retries().run(action, () -> page(address, action, reader));
       if (page.isEmpty()) {
@@ -116,7 +114,7 @@ final class RegistryLists {
 
   private <T> Optional<Page<T>> page(URI address, String action, Reader<T> reader)
       throws IOException {
-    Request request = Request.of("GET", address).takingSeeOtherForAnAnswer();
+    Request request = Request.of("GET", address).withoutFollowingSeeOther();
     try (Response response = client.send(request, client.reading(), action)) {
       return reader.read(response);
     }
@@ -127,11 +125,9 @@ final class RegistryLists {
     return link.find() ? Optional.of(client.checked(response, link.group(1))) : Optional.empty();
   }
 
-  /** As a stream, since some registries put all their tags on one page. */
+  /** Parsed as a stream, since some registries put all their tags on one page. */
   private Page<String> tagsIn(Response response, String prefix, String action) throws IOException {
-    if (!response.succeeded()) {
-      throw response.unexpected(action);
-    }
+    response.requireSuccess(action);
     List<String> tags = new ArrayList<>();
     boolean listed = false;
     int count = 0;
@@ -142,7 +138,7 @@ final class RegistryLists {
           throw Failure.environment("cannot " + action + ": the list does not end");
         }
         listed |= token == JsonToken.FIELD_NAME && json.getText().equals("tags");
-        if (token == JsonToken.VALUE_STRING && isAmongTags(json.getParsingContext())) {
+        if (token == JsonToken.VALUE_STRING && isInTagsArray(json.getParsingContext())) {
           count++;
           last = json.getText();
           if (last.startsWith(prefix)) {
@@ -154,7 +150,7 @@ final class RegistryLists {
       listed = false;
     }
     if (!listed) {
-      throw new IOException("the answer is not a whole list of tags");
+      throw new IOException("the response is not a complete list of tags");
     }
     Optional<URI> next = linkIn(response);
     // The link is optional after a full page. A registry that ignores "last" repeats that page.
@@ -165,7 +161,7 @@ final class RegistryLists {
     return new Page<>(tags, next);
   }
 
-  private static boolean isAmongTags(JsonStreamContext place) {
-    return place.inArray() && "tags".equals(place.getParent().getCurrentName());
+  private static boolean isInTagsArray(JsonStreamContext context) {
+    return context.inArray() && "tags".equals(context.getParent().getCurrentName());
   }
 }

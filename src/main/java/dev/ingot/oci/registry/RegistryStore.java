@@ -1,8 +1,10 @@
 package dev.ingot.oci.registry;
 
+import dev.ingot.http.Http;
 import dev.ingot.http.Request;
 import dev.ingot.http.Response;
 import dev.ingot.http.Retries;
+import dev.ingot.http.Timeouts;
 import dev.ingot.http.Unavailable;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.Digest;
@@ -13,6 +15,7 @@ import dev.ingot.oci.RegistryReference;
 import dev.ingot.oci.store.Store;
 import dev.ingot.oci.store.VerifiedStream;
 import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -26,11 +29,14 @@ public final class RegistryStore implements Store {
   private static final String BINARY = "application/octet-stream";
 
   private final RegistryReference repository;
+  private final Retries retries;
   private final RegistryClient client;
 
-  public RegistryStore(RegistryReference repository, RegistryClient client) {
+  public RegistryStore(
+      RegistryReference repository, Invocation invocation, Http http, Timeouts timeouts) {
     this.repository = repository;
-    this.client = client;
+    this.retries = new Retries(invocation, timeouts);
+    this.client = new RegistryClient(repository, invocation, http, retries);
   }
 
   @Override
@@ -80,24 +86,22 @@ public final class RegistryStore implements Store {
 
   @Override
   public boolean hasBlob(Descriptor blob) {
-    return client.retries().run(pushing(), () -> headBlob(blob));
+    return retries.run(pushing(), () -> headBlob(blob));
   }
 
   @Override
   public InputStream openBlob(Descriptor blob) {
-    return VerifiedStream.of(new BlobDownload(client, repository, blob), blob, repository);
+    return new VerifiedStream(new BlobDownload(client, repository, blob), blob, repository);
   }
 
   @Override
   public void putBlob(Descriptor blob, Supplier<InputStream> content) {
     Request.Body body =
         new Request.Body(
-            BINARY, blob.size(), () -> VerifiedStream.of(content.get(), blob, repository));
+            BINARY, blob.size(), () -> new VerifiedStream(content.get(), blob, repository));
     AtomicBoolean tried = new AtomicBoolean();
-    // An upload whose answer was lost has often been stored all the same.
-    client
-        .retries()
-        .run(pushing(), () -> (tried.getAndSet(true) && headBlob(blob)) || upload(blob, body));
+    // An upload whose answer was lost has often been stored anyway.
+    retries.run(pushing(), () -> (tried.getAndSet(true) && headBlob(blob)) || upload(blob, body));
   }
 
   @Override
@@ -107,7 +111,7 @@ public final class RegistryStore implements Store {
       return false;
     }
     try {
-      return client.retries().run(pushing(), () -> mountOnce(blob, from));
+      return retries.run(pushing(), () -> mountOnce(blob, from));
     } catch (Unavailable e) {
       throw e;
     } catch (Failure e) {
@@ -131,13 +135,13 @@ public final class RegistryStore implements Store {
     try {
       client.send(upload, client.writing(), pushing()).close();
     } catch (IOException | Failure e) {
-      // The registry drops it in time.
+      // The registry removes it eventually.
     }
   }
 
   private Optional<Manifest> getManifest(RegistryReference name) {
     String action = "read " + name;
-    return client.retries().run(action, () -> getManifestOnce(name, action));
+    return retries.run(action, () -> getManifestOnce(name, action));
   }
 
   private Optional<Manifest> getManifestOnce(RegistryReference name, String action)
@@ -147,9 +151,7 @@ public final class RegistryStore implements Store {
       if (response.status() == 404) {
         return Optional.empty();
       }
-      if (!response.succeeded()) {
-        throw response.unexpected(action);
-      }
+      response.requireSuccess(action);
       byte[] bytes = Documents.read(response.body(), "the manifest of " + name);
       Manifest manifest = Manifest.parse(bytes, name.toString());
       Digest expected = name.digest().or(() -> digestIn(response)).orElse(manifest.digest());
@@ -168,7 +170,7 @@ public final class RegistryStore implements Store {
   private boolean putManifest(Manifest manifest, RegistryReference name) {
     String action = "write " + name;
     try {
-      return client.retries().run(action, () -> putManifestOnce(manifest, name, action));
+      return retries.run(action, () -> putManifestOnce(manifest, name, action));
     } catch (Unavailable e) {
       throw e;
     } catch (Failure refusal) {
@@ -186,12 +188,10 @@ public final class RegistryStore implements Store {
         client.request("PUT", pathOf(name)).withBody(manifest.mediaType(), manifest.bytes());
     try (Response response = client.send(request, client.writing(), action)) {
       // A blob can seem missing for a moment while another client uploads the same one.
-      if (response.complainsOf("BLOB_UNKNOWN") || response.complainsOf("DIGEST_INVALID")) {
-        throw new Retries.TryAgain(response);
+      if (response.errorContains("BLOB_UNKNOWN") || response.errorContains("DIGEST_INVALID")) {
+        throw new Retries.RetryableResponse(response);
       }
-      if (!response.succeeded()) {
-        throw response.unexpected(action);
-      }
+      response.requireSuccess(action);
       Digest stored = digestIn(response).orElse(manifest.digest());
       if (!stored.equals(manifest.digest())) {
         throw Failure.environment(
@@ -209,23 +209,19 @@ public final class RegistryStore implements Store {
     }
   }
 
-  /** In one piece, which every registry takes. Few can go on with an upload that was cut. */
+  /** Uploads in a single request, which every registry accepts. Few can resume an upload. */
   private boolean upload(Descriptor blob, Request.Body body) throws IOException {
     Request put;
     Request post = client.request("POST", "blobs/uploads/");
     try (Response started = client.send(post, client.writing(), pushing())) {
-      if (!started.succeeded()) {
-        throw started.unexpected(pushing());
-      }
+      started.requireSuccess(pushing());
       put = client.following("PUT", started, "digest=" + blob.digest()).withBody(body);
     }
     try (Response finished = client.send(put, client.writing(), pushing())) {
       if (finished.status() == 404 || finished.status() == 416) { // It lost track of the upload.
-        throw new Retries.TryAgain(finished);
+        throw new Retries.RetryableResponse(finished);
       }
-      if (!finished.succeeded()) {
-        throw finished.unexpected(pushing());
-      }
+      finished.requireSuccess(pushing());
       return true;
     }
   }

@@ -9,7 +9,7 @@ import dev.ingot.oci.MediaTypes;
 import java.util.List;
 import java.util.Map;
 
-/** Files about an image, such as a result or an SBOM, that are yet to be stored beside it. */
+/** Files about an image, such as a result or an SBOM, to be attached to it. */
 public record Artifact(String type, Map<String, String> annotations, List<Part> parts) {
 
   /** One file. Tools that pull the artifact save it under its {@code name}. */

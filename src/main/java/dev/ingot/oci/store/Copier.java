@@ -3,13 +3,12 @@ package dev.ingot.oci.store;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.Manifest;
-import dev.ingot.system.BulkInputStream;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Progress;
+import dev.ingot.system.Streams;
+import dev.ingot.system.Text;
 import dev.ingot.system.Workers;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,8 +17,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Copies between stores by digest, changing no byte. It moves no tag: that is {@link Store#tag},
- * for the caller to take as its last step.
+ * Copies between stores by digest, changing no byte. It moves no tag: the caller does that last,
+ * with {@link Store#tag}.
  */
 public final class Copier {
   public static final int PARALLEL_BLOBS = 4;
@@ -41,7 +40,7 @@ public final class Copier {
     List<Manifest> manifests = ManifestTree.walk(top, from::manifest, entry -> true);
     copyBlobs(from, manifests.stream().flatMap(it -> it.content().stream()).toList(), to);
     for (Manifest manifest : manifests) {
-      // Whoever pushes a manifest with a subject, as an attestation may have, must get it listed.
+      // A manifest with a subject, such as an attestation, must also be listed as a referrer.
       manifest
           .subject()
           .map(subject -> new Referrers(to, subject))
@@ -69,48 +68,32 @@ public final class Copier {
       }
       // The largest first, so that it is not left to run alone at the end.
       missing.sort(Comparator.comparingLong(Descriptor::size).reversed());
-      String title = "Copying " + missing.size() + (missing.size() == 1 ? " blob" : " blobs");
+      String title = "Copying " + Text.count(missing.size(), "blob");
       long total = missing.stream().mapToLong(Descriptor::size).sum();
       try (Progress.Transfer transfer = invocation.progress().transfer(title, total)) {
-        workers.forEach(
-            missing,
-            blob -> {
-              AtomicLong furthest = new AtomicLong();
-              to.putBlob(blob, () -> new Metered(from.openBlob(blob), furthest, transfer));
-            });
+        workers.forEach(missing, blob -> copyBlob(from, blob, to, transfer));
       }
     }
   }
 
-  /** Counts each byte of a blob once, however often its upload starts over. */
-  private static final class Metered extends BulkInputStream {
-    private final InputStream source;
-    private final AtomicLong furthest;
-    private final Progress.Transfer transfer;
-    private long position;
-
-    Metered(InputStream source, AtomicLong furthest, Progress.Transfer transfer) {
-      this.source = source;
-      this.furthest = furthest;
-      this.transfer = transfer;
-    }
-
-    @Override
-    protected int readSome(byte[] buffer, int offset, int length) throws IOException {
-      if (Thread.currentThread().isInterrupted()) {
-        throw Failure.environment("interrupted");
-      }
-      int count = source.read(buffer, offset, length);
-      position += Math.max(count, 0);
-      if (position > furthest.get()) {
-        transfer.advance(position - furthest.getAndSet(position));
-      }
-      return count;
-    }
-
-    @Override
-    public void close() throws IOException {
-      source.close();
-    }
+  /** Reports each byte of a blob once, even if its upload restarts. */
+  private static void copyBlob(Store from, Descriptor blob, Store to, Progress.Transfer transfer) {
+    AtomicLong reported = new AtomicLong();
+    to.putBlob(
+        blob,
+        () -> {
+          AtomicLong position = new AtomicLong();
+          return Streams.metered(
+              from.openBlob(blob),
+              count -> {
+                if (Thread.currentThread().isInterrupted()) {
+                  throw Failure.environment("interrupted");
+                }
+                long reached = position.addAndGet(count);
+                if (reached > reported.get()) {
+                  transfer.advance(reached - reported.getAndSet(reached));
+                }
+              });
+        });
   }
 }

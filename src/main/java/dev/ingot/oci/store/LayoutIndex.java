@@ -88,10 +88,7 @@ final class LayoutIndex {
     return entries.stream().filter(entry -> !entry.annotations().containsKey(TAG)).toList();
   }
 
-  /**
-   * Leaves out referrers, the tags that list them, what builds keep for each other, and content of
-   * unknown types.
-   */
+  /** Leaves out referrers, the tags that list them, build caches, and content of unknown types. */
   private Stream<Descriptor> images() {
     return entries.stream()
         .filter(Descriptor::isManifest)
@@ -118,7 +115,7 @@ final class LayoutIndex {
             .map(entry -> entry.annotations().getOrDefault(TAG, "@" + entry.digest()))
             .collect(Collectors.joining(", "));
     return Failure.input(
-        "%s holds several images. Name one, as in %s:TAG. It has %s"
+        "%s contains several images. Name one, as in %s:TAG. It has %s"
             .formatted(layout, layout, Documents.printable(names)));
   }
 }

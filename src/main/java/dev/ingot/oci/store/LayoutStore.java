@@ -8,7 +8,7 @@ import dev.ingot.oci.Digest;
 import dev.ingot.oci.Documents;
 import dev.ingot.oci.LayoutReference;
 import dev.ingot.oci.Manifest;
-import dev.ingot.oci.ReferenceParts;
+import dev.ingot.oci.Reference;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Failure;
 import dev.ingot.system.SafeFiles;
@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** An OCI layout. Every file appears in one step, and runs take turns to change the index. */
+/** An OCI layout. Files are written atomically, and the index is changed under a file lock. */
 public final class LayoutStore implements Store {
   private static final String MARKER = "oci-layout";
   private static final String INDEX = "index.json";
@@ -69,7 +69,7 @@ public final class LayoutStore implements Store {
 
   @Override
   public void tag(Manifest manifest, String tag) {
-    ReferenceParts.checkTag(tag);
+    Reference.checkTag(tag);
     prepare();
     putManifest(manifest);
     changeIndex(index -> index.withTag(tag, manifest.descriptor()));
@@ -82,8 +82,7 @@ public final class LayoutStore implements Store {
 
   @Override
   public Optional<List<Descriptor>> findReferrers(Digest subject) {
-    // A layout may lack blobs that it lists. That matters only for what says that it is an
-    // artifact.
+    // A layout may list blobs that it lacks. That is an error only for a declared artifact.
     return Optional.of(
         readIndex().untagged().stream()
             .filter(entry -> !entry.artifactType().isEmpty() || hasBlob(entry))
@@ -112,7 +111,7 @@ public final class LayoutStore implements Store {
   @Override
   public InputStream openBlob(Descriptor blob) {
     try {
-      return VerifiedStream.of(Files.newInputStream(pathOf(blob.digest())), blob, reference());
+      return new VerifiedStream(Files.newInputStream(pathOf(blob.digest())), blob, reference());
     } catch (IOException e) {
       throw Failure.io("read " + pathOf(blob.digest()), e);
     }
@@ -125,7 +124,7 @@ public final class LayoutStore implements Store {
         cleanup,
         pathOf(blob.digest()),
         out -> {
-          try (InputStream in = VerifiedStream.of(content.get(), blob, reference())) {
+          try (InputStream in = new VerifiedStream(content.get(), blob, reference())) {
             Streams.copy(in, out);
           }
         });
@@ -163,7 +162,7 @@ public final class LayoutStore implements Store {
 
   private boolean isOccupied() {
     if (!Files.isDirectory(directory)) {
-      // Asked again, as another run may have made the directory just now.
+      // Checked again, as another run may have made the directory just now.
       return Files.exists(directory) && !Files.isDirectory(directory);
     }
     try (Stream<Path> children = Files.list(directory)) {

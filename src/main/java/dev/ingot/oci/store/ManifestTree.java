@@ -26,7 +26,7 @@ public final class ManifestTree {
     this.wanted = wanted;
   }
 
-  /** Each manifest once, and after all that it lists, so {@code top} comes last. */
+  /** Returns each manifest once, children first, so {@code top} comes last. */
   public static List<Manifest> walk(
       Manifest top, Function<Digest, Manifest> source, Predicate<Descriptor> wanted) {
     ManifestTree tree = new ManifestTree(source, wanted);

@@ -21,9 +21,9 @@ import java.util.stream.Collectors;
  * The manifests that name another as their subject.
  *
  * <p>A registry with no referrers API keeps them in an index under the tag {@code sha256-HEX},
- * where writers that meet overwrite each other. So there each referrer first gets a tag of its own,
- * {@code sha256-HEX.ID}, which nothing overwrites. We read both, and keep the index up for other
- * tools.
+ * where concurrent writers overwrite each other. So there each referrer first gets a tag of its
+ * own, {@code sha256-HEX.ID}, which nothing overwrites. We read both, and maintain the index for
+ * other tools.
  */
 public final class Referrers {
 
@@ -43,14 +43,14 @@ public final class Referrers {
     this.sharedTag = "sha256-" + subject.hex();
   }
 
-  /** All of them, or a failure: one that went unseen might be the one that matters. */
+  /** Lists all referrers or fails. A partial list could omit a failed result. */
   public List<Manifest> list() {
     Optional<List<Descriptor>> indexed = store.findReferrers(subject);
-    indexed.ifPresent(entries -> learn(entries, digest -> Optional.of(store.manifest(digest))));
+    indexed.ifPresent(entries -> load(entries, digest -> Optional.of(store.manifest(digest))));
     // The API may lag, or not know what was written before the registry gained it.
     Optional<Manifest> shared = store.findManifest(sharedTag);
     if (indexed.isEmpty() || shared.isPresent()) {
-      learnFromTags(shared);
+      loadFromTags(shared);
     }
     return sorted();
   }
@@ -58,40 +58,40 @@ public final class Referrers {
   /** Lists manifests whose blobs are stored already. Doing it again changes nothing. */
   public void add(List<Manifest> referrers, Consumer<String> warnings) {
     List<Manifest> unlisted = new ArrayList<>(referrers);
-    unlisted.removeAll(seenListed(referrers.stream().filter(store::putReferrer).toList()));
+    unlisted.removeAll(confirmListed(referrers.stream().filter(store::putReferrer).toList()));
     for (Manifest referrer : unlisted) {
       store.tag(referrer, ownTag(referrer.digest()));
       known.put(referrer.digest(), referrer);
     }
     try {
       if (!unlisted.isEmpty()) {
-        share();
+        updateSharedIndex();
       }
     } catch (Unavailable e) {
       throw e;
-    } catch (Failure e) { // As where tags are immutable.
+    } catch (Failure e) { // For example, tags are immutable.
       warnings.accept(
           e.getMessage() + ". Ingot finds what it attached, but cosign and oras may not");
     }
   }
 
-  /** ECR has promised a listing while it had no API, and Quay serves its list from a cache. */
-  private List<Manifest> seenListed(List<Manifest> promised) {
-    if (promised.isEmpty()) {
-      return promised;
+  /** ECR has sent OCI-Subject without having the API, and Quay serves its list from a cache. */
+  private List<Manifest> confirmListed(List<Manifest> claimed) {
+    if (claimed.isEmpty()) {
+      return claimed;
     }
     Set<Digest> listed = digests(store.findReferrers(subject).orElse(List.of()));
-    return promised.stream().filter(referrer -> listed.contains(referrer.digest())).toList();
+    return claimed.stream().filter(referrer -> listed.contains(referrer.digest())).toList();
   }
 
-  /** Whoever writes last looks again, and by then sees the own tag of each earlier writer. */
-  private void share() {
+  /** Each writer reads again after writing, so the last one sees every earlier writer's own tag. */
+  private void updateSharedIndex() {
     for (int round = 0; round < MAX_ROUNDS; round++) {
       Optional<Manifest> shared = store.findManifest(sharedTag);
       if (shared.isPresent() && !shared.get().isIndex()) {
         throw Failure.environment(store.reference().withTag(sharedTag) + " is not an index");
       }
-      learnFromTags(shared);
+      loadFromTags(shared);
       if (digests(entries(shared)).containsAll(known.keySet())) {
         return;
       }
@@ -100,9 +100,9 @@ public final class Referrers {
     throw Failure.environment(store.reference().withTag(sharedTag) + " keeps being overwritten");
   }
 
-  /** Deleting a manifest takes its own tag along, but leaves its entry in the shared index. */
-  private void learnFromTags(Optional<Manifest> shared) {
-    learn(entries(shared), store::findManifest);
+  /** Deleting a manifest removes its own tag, but leaves its entry in the shared index. */
+  private void loadFromTags(Optional<Manifest> shared) {
+    load(entries(shared), store::findManifest);
     Set<String> seen = known.keySet().stream().map(this::ownTag).collect(Collectors.toSet());
     fetch(
         store.tags(sharedTag + ".").stream()
@@ -111,7 +111,7 @@ public final class Referrers {
         store::findManifest);
   }
 
-  private void learn(List<Descriptor> entries, Function<Digest, Optional<Manifest>> source) {
+  private void load(List<Descriptor> entries, Function<Digest, Optional<Manifest>> source) {
     fetch(
         entries.stream()
             .filter(Descriptor::isManifest)

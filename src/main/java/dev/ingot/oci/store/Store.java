@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 /**
  * One repository of a registry, or one OCI layout. Safe to use from several threads.
  *
- * <p>An empty answer always means "not there". What could not be found out is a failure.
+ * <p>An empty result always means "not there". If the store cannot tell, the call fails.
  */
 public interface Store {
   /** The repository, with no tag or digest. */
@@ -50,10 +50,10 @@ public interface Store {
   /** Whether {@link #putBlob} can be skipped. A registry is asked with the right to push. */
   boolean hasBlob(Descriptor blob);
 
-  /** Streams a blob. Content that does not fit {@code blob} fails before its end is handed over. */
+  /** Streams a blob. If the content does not match {@code blob}, the last read fails. */
   InputStream openBlob(Descriptor blob);
 
-  /** A document of up to 4 MB. {@code what} names it, should that fail. */
+  /** Reads a document of up to 4 MB. {@code what} names it in error messages. */
   default byte[] readBlob(Descriptor blob, String what) {
     Documents.checkSize(blob.size(), what);
     try (InputStream stream = openBlob(blob)) {
@@ -79,7 +79,7 @@ public interface Store {
     return false;
   }
 
-  /** A manifest that has to be here. */
+  /** Reads a manifest that must exist. */
   default Manifest manifest(Digest digest) {
     return findManifest(digest)
         .orElseThrow(() -> new Unavailable(reference().withDigest(digest) + " was not found"));

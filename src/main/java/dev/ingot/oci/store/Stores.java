@@ -17,8 +17,6 @@ import dev.ingot.oci.Manifest;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.Reference;
 import dev.ingot.oci.RegistryReference;
-import dev.ingot.oci.registry.Keychain;
-import dev.ingot.oci.registry.RegistryClient;
 import dev.ingot.oci.registry.RegistryStore;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
@@ -34,7 +32,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The way to registries and layouts for one run. Making it costs nothing. */
+/** Opens registries and layouts for one run. Creating it does no I/O. */
 public final class Stores {
   private final Invocation invocation;
   private final ConnectionOptions connections;
@@ -53,7 +51,7 @@ public final class Stores {
     this.timeouts = timeouts;
   }
 
-  /** The repository that {@code reference} lies in. It is neither contacted nor made yet. */
+  /** The repository that contains {@code reference}. It is not contacted or created yet. */
   public synchronized Store open(Reference reference) {
     return stores.computeIfAbsent(reference.name(), name -> create(reference));
   }
@@ -70,7 +68,7 @@ public final class Stores {
   }
 
   /**
-   * The image for {@code platform}. For an image of whichever platform, use {@link #images}.
+   * The image for {@code platform}. For any platform, use {@link #images}.
    *
    * @throws Unavailable also if there is none for that platform
    */
@@ -87,12 +85,12 @@ public final class Stores {
   public List<StoredImage> images(Reference reference) {
     List<StoredImage> images = images(reference, entry -> true);
     if (images.isEmpty()) {
-      throw Failure.input(reference + " holds no container image");
+      throw Failure.input(reference + " contains no container image");
     }
     return images;
   }
 
-  /** Another way out, which trusts these roots as well. */
+  /** A copy that also trusts these CA certificates. */
   public Stores alsoTrusting(List<X509Certificate> roots) {
     List<X509Certificate> all =
         Stream.concat(connections.extraRoots().stream(), roots.stream()).toList();
@@ -100,7 +98,9 @@ public final class Stores {
         invocation, new ConnectionOptions(all, connections.insecureRegistries()), timeouts);
   }
 
-  /** A file of up to 4 MB, such as a repository's key, with the same roots and proxies. */
+  /**
+   * Downloads a file of up to 4 MB, such as a repository's key, with the same roots and proxies.
+   */
   public byte[] download(URI address) {
     if (!"https".equalsIgnoreCase(address.getScheme())
         || address.getHost() == null
@@ -114,11 +114,9 @@ public final class Stores {
             action,
             () -> {
               try (Response response = http().send(Request.of("GET", address))) {
-                if (!response.succeeded()) {
-                  throw response.unexpected(action);
-                }
+                response.requireSuccess(action);
                 if (!Origin.of(response.request().address()).secure()) {
-                  throw Failure.environment("cannot " + action + ": it leads to plain HTTP");
+                  throw Failure.environment("cannot " + action + ": it redirects to plain HTTP");
                 }
                 return Documents.read(response.body(), what);
               }
@@ -143,14 +141,14 @@ public final class Stores {
   }
 
   private static Unavailable notFound(Reference reference) {
-    boolean bare =
+    boolean untagged =
         reference instanceof RegistryReference
             && reference.tag().isEmpty()
             && reference.digest().isEmpty();
     return new Unavailable(
         reference
             + " was not found"
-            + (bare ? " under the tag latest. Name another tag, or a digest" : ""));
+            + (untagged ? " under the tag latest. Name another tag, or a digest" : ""));
   }
 
   private Unavailable notFor(Platform platform, Reference reference, List<StoredImage> seen) {
@@ -178,9 +176,7 @@ public final class Stores {
     RegistryReference repository =
         new RegistryReference(
             named.registry(), named.repository(), Optional.empty(), Optional.empty());
-    Retries retries = new Retries(invocation, timeouts);
-    return new RegistryStore(
-        repository, new RegistryClient(repository, http(), new Keychain(invocation), retries));
+    return new RegistryStore(repository, invocation, http(), timeouts);
   }
 
   private synchronized Http http() {

@@ -3,69 +3,65 @@ package dev.ingot.oci.store;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.Reference;
-import dev.ingot.system.BulkInputStream;
 import dev.ingot.system.Failure;
 import java.io.IOException;
 import java.io.InputStream;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.ProxyInputStream;
 
 /**
- * Holds a blob to its size and digest. It fails instead of handing over the last bytes, so no
- * reader ever has the whole of a wrong blob.
+ * Verifies a blob's size and digest. The read that would deliver the last bytes fails instead, so
+ * no reader ever receives the whole of a corrupt blob.
  *
- * <p>It throws {@link Failure} only, which a writer cannot mistake for trouble of its own.
+ * <p>It throws only {@link Failure}, which a caller cannot mistake for an error in its own output.
  */
-public final class VerifiedStream extends BulkInputStream {
-  private final InputStream source;
+public final class VerifiedStream extends ProxyInputStream {
   private final Descriptor blob;
-  private final String what;
+  private final String description;
   private final MessageDigest hasher = Digest.hasher();
   private long position;
   private boolean verified;
 
-  private VerifiedStream(InputStream source, Descriptor blob, String what) {
-    this.source = source;
+  public VerifiedStream(InputStream source, Descriptor blob, Reference repository) {
+    super(source);
+    this.in = new DigestInputStream(source, hasher);
     this.blob = blob;
-    this.what = what;
-  }
-
-  public static InputStream of(InputStream source, Descriptor blob, Reference place) {
-    return new VerifiedStream(source, blob, "blob " + blob.digest() + " of " + place);
+    this.description = "blob " + blob.digest() + " of " + repository;
   }
 
   @Override
-  protected int readSome(byte[] buffer, int offset, int length) {
-    if (verified) {
-      return -1;
+  protected void afterRead(int count) throws IOException {
+    position += Math.max(count, 0);
+    if (verified || (count >= 0 && position < blob.size())) {
+      return;
     }
-    try {
-      int count = source.read(buffer, offset, length);
-      if (count > 0) {
-        hasher.update(buffer, offset, count);
-        position += count;
-      }
-      if (count < 0 || position >= blob.size()) {
-        verify();
-      }
-      return count;
-    } catch (IOException e) {
-      throw Failure.io("read " + what, e);
-    }
-  }
-
-  private void verify() throws IOException {
-    if (position != blob.size() || source.read() >= 0) {
-      throw Failure.environment(what + " is corrupt: its size is not " + blob.size() + " bytes");
+    if (position != blob.size() || in.read() >= 0) {
+      throw Failure.environment(
+          description + " is corrupt: its size is not " + blob.size() + " bytes");
     }
     Digest found = Digest.of(hasher);
     if (!found.equals(blob.digest())) {
-      throw Failure.environment(what + " is corrupt: its digest is " + found);
+      throw Failure.environment(description + " is corrupt: its digest is " + found);
     }
     verified = true;
   }
 
+  /** Skips by reading, so that the skipped bytes are hashed too. */
   @Override
-  public void close() throws IOException {
-    source.close();
+  public long skip(long count) throws IOException {
+    return IOUtils.skip(this, Math.max(count, 0));
+  }
+
+  /** Bytes that were read again would be hashed twice. */
+  @Override
+  public boolean markSupported() {
+    return false;
+  }
+
+  @Override
+  protected void handleIOException(IOException e) {
+    throw Failure.io("read " + description, e);
   }
 }

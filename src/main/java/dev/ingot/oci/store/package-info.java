@@ -1,4 +1,4 @@
-/** Places that store images: the common interface, OCI layouts, and copying between stores. */
+/** Image stores: the common interface, OCI layouts, and copying between stores. */
 @NullMarked
 package dev.ingot.oci.store;
 

@@ -11,7 +11,10 @@ import dev.ingot.oci.MediaTypes;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.TestImage;
 import dev.ingot.oci.TestRun;
+import dev.ingot.oci.layer.Compression;
+import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.oci.layer.ParallelGzip;
+import dev.ingot.oci.store.Store;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Failure;
 import java.io.ByteArrayInputStream;
@@ -25,6 +28,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.zip.GZIPInputStream;
@@ -78,6 +82,39 @@ class ArchivesTest {
     }
 
     assertThat(read(TestImage.tar(files)).manifest().digest())
+        .isEqualTo(IMAGE.putIn(run.layout("expected")).manifest().digest());
+  }
+
+  @Test
+  void indexingTheFilesChangesNoLayer() {
+    List<FileIndex> indexes = new ArrayList<>();
+    ExportOptions options =
+        new ExportOptions(Compression.GZIP, Optional.empty(), Optional.of(indexes::add));
+    InputStream archive = new ByteArrayInputStream(TestImage.tar(classicFiles(LAYER)));
+
+    StoredImage image = new Archives(run.invocation()).read(archive, run.layout("into"), options);
+
+    assertThat(image.manifest().digest())
+        .isEqualTo(IMAGE.putIn(run.layout("expected")).manifest().digest());
+    assertThat(indexes.get(0).find("/file1")).isPresent();
+  }
+
+  @Test
+  void aZstdLayerIsWrittenDecompressed() throws IOException {
+    ByteArrayOutputStream zstd = new ByteArrayOutputStream();
+    try (OutputStream out = Compression.ZSTD.into(zstd)) {
+      out.write(LAYER);
+    }
+    Store store = run.layout("source");
+    Descriptor layer = store.putBlob(MediaTypes.ZSTD_LAYER, zstd.toByteArray());
+    Descriptor empty = store.putBlob(MediaTypes.LAYER, EMPTY_LAYER);
+    ByteArrayOutputStream archive = new ByteArrayOutputStream();
+
+    new Archives(run.invocation())
+        .write(IMAGE.putIn(store, List.of(layer, empty, layer)), "app", archive);
+
+    assertThat(run.home.resolve("tmp")).isEmptyDirectory();
+    assertThat(read(archive.toByteArray()).manifest().digest())
         .isEqualTo(IMAGE.putIn(run.layout("expected")).manifest().digest());
   }
 

@@ -54,11 +54,12 @@ class FileIndexTest {
   @Test
   void aLoopOfLinksIsAnError() throws IOException {
     FileIndex fileIndex = TestLayer.fileIndex(new TestLayer().link("a", "b").link("b", "/a"));
-    assertThatThrownBy(() -> fileIndex.resolve("/a/file")).hasMessageContaining("in a loop");
+    assertThatThrownBy(() -> fileIndex.resolve("/a/file"))
+        .hasMessageContaining("a loop of symbolic links");
   }
 
   @Test
-  void aStoredSurveyReadsBackWholeOrNotAtAll() throws IOException {
+  void aStoredIndexReadsBackWholeOrNotAtAll() throws IOException {
     byte[] whole =
         TestLayer.fileIndex(
                 new TestLayer()

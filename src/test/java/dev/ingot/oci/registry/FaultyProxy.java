@@ -16,7 +16,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
-/** Stands before a real registry on loopback, and misbehaves as told. One request a connection. */
+/**
+ * Sits in front of a real registry on loopback, and misbehaves as told. One request a connection.
+ */
 public final class FaultyProxy implements AutoCloseable {
   public static final int ALWAYS = Integer.MAX_VALUE;
   private static final int TLS_HANDSHAKE = 0x16;

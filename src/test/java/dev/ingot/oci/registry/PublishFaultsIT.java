@@ -112,7 +112,7 @@ class PublishFaultsIT {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void mixedFaultsNeverTearAReleaseAndAnotherRunFinishesIt(long seed) {
+  void mixedFaultsNeverLeaveAPartialReleaseAndAnotherRunFinishesIt(long seed) {
     misbehave(seed);
     try {
       publish(proxy.address());
@@ -120,7 +120,7 @@ class PublishFaultsIT {
     } catch (Failure e) {
       assertThat(e.fault()).as(e.getMessage()).isEqualTo(Fault.ENVIRONMENT);
     }
-    assertNotTorn();
+    assertNotPartial();
 
     publish(registry.address());
 
@@ -163,14 +163,14 @@ class PublishFaultsIT {
       victim.complete(running.process());
       running.await().expect(137);
     }
-    assertNotTorn();
+    assertNotPartial();
 
     ingot.run(command).expect(0);
 
     assertFinished();
   }
 
-  /** Some seeds are mild enough to outlast, and others are not. */
+  /** Some seeds are mild enough to recover from, and others are not. */
   private void misbehave(long seed) {
     List<FaultyProxy.Fault> faults =
         List.of(
@@ -241,7 +241,7 @@ class PublishFaultsIT {
         .toList();
   }
 
-  private void assertNotTorn() {
+  private void assertNotPartial() {
     List<Digest> tagged = taggedImages();
     assertThat(tagged).isNotEmpty().isSubsetOf(old.digest(), image.manifest().digest());
     if (tagged.contains(image.manifest().digest())) {
@@ -259,7 +259,7 @@ class PublishFaultsIT {
   private void assertFinished() {
     assertThat(taggedImages())
         .containsExactly(image.manifest().digest(), image.manifest().digest());
-    assertNotTorn();
+    assertNotPartial();
     assertThat(
             direct("")
                 .findManifest("sha256-" + image.manifest().digest().hex())

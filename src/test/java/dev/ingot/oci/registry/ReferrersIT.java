@@ -140,7 +140,7 @@ class ReferrersIT {
     assertThat(listed()).containsExactlyInAnyOrder(first.digest(), second.digest());
     assertThat(store().tags("")).isEmpty();
     assertThatThrownBy(this::listed).hasMessageEndingWith("a page is missing");
-    assertThatThrownBy(this::listed).hasMessageEndingWith("its pages do not end");
+    assertThatThrownBy(this::listed).hasMessageEndingWith("the pagination does not end");
   }
 
   @Test

@@ -85,10 +85,10 @@ class RegistryAccessIT {
   @ParameterizedTest
   @ValueSource(
       strings = {"bundle.pem", ".config/containers/certs.d/%s/ca.crt", ".docker/certs.d/%s/ca.crt"})
-  void aRootIsFoundInSslCertFileAndInCertsD(String place) throws IOException {
+  void aRootIsFoundInSslCertFileAndInCertsD(String path) throws IOException {
     String broken = "# é\n-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
     run.write(
-        place.formatted(registry.address()),
+        path.formatted(registry.address()),
         broken + Files.readString(registry.caFile()).replace("\n", "\r\n"));
     run.variables.put("SSL_CERT_FILE", run.home.resolve("bundle.pem").toString());
     run.variables.put("REGISTRY_AUTH_FILE", registry.authFile().toString());
@@ -97,7 +97,7 @@ class RegistryAccessIT {
   }
 
   @Test
-  void withNoCredentialsAnImageIsUnavailableAndThePlacesSearchedAreNamed() {
+  void withNoCredentialsAnImageIsUnavailableAndTheFilesSearchedAreNamed() {
     assertThatThrownBy(() -> open(trusting, registry.address()).findManifest("v1"))
         .isInstanceOf(Unavailable.class)
         .hasMessageContainingAll(
@@ -153,7 +153,7 @@ class RegistryAccessIT {
   }
 
   @Test
-  void plainHttpIsSpokenOnlyToARegistryNamedAsInsecure() throws IOException {
+  void plainHttpIsUsedOnlyForARegistryNamedAsInsecure() throws IOException {
     try (RegistryRig plain = RegistryRig.plain();
         FaultyProxy proxy = new FaultyProxy(plain.address())) {
       proxy.on("CONNECT", ALWAYS, FaultyProxy.Exchange::tunnel);

@@ -72,7 +72,7 @@ class RegistryFaultsIT {
 
   @ParameterizedTest
   @ValueSource(ints = {408, 429, 500, 502, 503, 504})
-  void aPassingErrorAtEachStepOfAPushIsOutlasted(int status) {
+  void aTransientErrorAtEachStepOfAPushIsRetried(int status) {
     for (String step : List.of("GET /v2/$", "HEAD", "POST", PUT_BLOB, PUT_TAG)) {
       proxy.on(step, 1, it -> it.answer(status, ""));
     }
@@ -81,20 +81,20 @@ class RegistryFaultsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"GET /v2/$", "HEAD", "POST", PUT_BLOB, PUT_TAG})
-  void aResetAtAnyStepOfAPushIsOutlasted(String step) {
+  void aResetAtAnyStepOfAPushIsRetried(String step) {
     proxy.on(step, 2, FaultyProxy.Exchange::reset);
     assertPushArrivesWhole();
   }
 
   @Test
-  void aRateLimitSentAs403IsOutlasted() {
+  void aRateLimitSentAs403IsRetried() {
     String more = " and so on".repeat(40);
     proxy.on("POST", 2, it -> it.answer(403, more + " exceeded a secondary rate limit" + more));
     assertPushArrivesWhole();
   }
 
   @Test
-  void aRateLimitSentAs403IsOutlastedAlsoWhereTheAnswerHasNoBody() {
+  void aRateLimitSentAs403IsRetriedEvenWhenTheResponseHasNoBody() {
     proxy.on("HEAD", 2, it -> it.answer(403, ""));
 
     assertPushArrivesWhole();
@@ -160,7 +160,7 @@ class RegistryFaultsIT {
   }
 
   @Test
-  void retryAfterIsHeeded() {
+  void retryAfterIsRespected() {
     proxy.on(PUT_TAG, 1, it -> it.answer(429, "", "Retry-After: 1"));
     assertPushArrivesWhole();
     assertThat(run.progress.warnings).singleElement().asString().endsWith("Trying again in 1 s");
@@ -177,7 +177,7 @@ class RegistryFaultsIT {
   }
 
   @Test
-  void aRegistryThatStaysDownIsUnavailableAndItsWordsAreHarmless() {
+  void aRegistryThatStaysDownIsUnavailableAndItsMessageIsSanitised() {
     proxy.on(GET_MANIFEST, ALWAYS, it -> it.answer(503, "<h1>Down\u001b for\nrepair</h1>"));
     assertThatThrownBy(() -> faulty().findManifest("v1"))
         .isInstanceOf(Unavailable.class)
@@ -204,7 +204,7 @@ class RegistryFaultsIT {
 
   @Test
   void anUploadThatTheServerStopsReadingStartsOver() {
-    run.silence = Duration.ofSeconds(2);
+    run.idleTimeout = Duration.ofSeconds(2);
     image =
         new TestImage(Platform.current(), List.of(TestImage.layer(1, 16 << 20)))
             .putIn(image.store());
@@ -215,7 +215,7 @@ class RegistryFaultsIT {
   }
 
   @Test
-  void aDownloadCutMidBodyGoesOnFromWhereItWas() throws IOException {
+  void aDownloadCutMidBodyResumes() throws IOException {
     Descriptor layer = seed().layers().get(0);
     proxy.on(GET_BLOB, 1, it -> it.passAllBut(1000));
     assertThat(Digest.of(download(layer))).isEqualTo(layer.digest());
@@ -260,7 +260,7 @@ class RegistryFaultsIT {
 
   @Test
   void aStalledReplyEndsAfterOneMoreAttempt() {
-    run.silence = Duration.ofSeconds(1);
+    run.idleTimeout = Duration.ofSeconds(1);
     proxy.on(GET_MANIFEST, ALWAYS, FaultyProxy.Exchange::stall);
     assertThatThrownBy(this::pull).hasMessageEndingWith("stalled. Gave up after 2 attempts");
   }

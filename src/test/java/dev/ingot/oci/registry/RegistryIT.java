@@ -112,7 +112,7 @@ class RegistryIT {
   }
 
   @Test
-  void anEmptyBlobTravels() throws IOException {
+  void anEmptyBlobIsCopied() throws IOException {
     Store remote = repository("empty");
     try (var stream = remote.openBlob(remote.putBlob("text/plain", new byte[0]))) {
       assertThat(stream.readAllBytes()).isEmpty();

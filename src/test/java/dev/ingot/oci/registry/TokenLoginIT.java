@@ -22,7 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Bearer tokens, with the proxy as the token service and the doorman of a real registry. */
+/** Bearer tokens, with the proxy as the token service and the access control of a real registry. */
 class TokenLoginIT {
   private static final String LOGIN = "bWU6cHc="; // me:pw
 
@@ -79,7 +79,7 @@ class TokenLoginIT {
   }
 
   @Test
-  void aTokenThatFallsShortIsAskedForAgainWithTheScopesThatTheRegistryNames() {
+  void anInsufficientTokenIsRequestedAgainWithTheScopesThatTheRegistryNames() {
     proxy.on("/token.*scope=one&scope=two$", ALWAYS, it -> it.answer(200, "{\"token\": \"wide\"}"));
     String challenge =
         "WWW-Authenticate: Bearer realm=\"http://%s/token\",scope=\"one two\""

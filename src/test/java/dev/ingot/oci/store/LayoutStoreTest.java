@@ -17,6 +17,7 @@ import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -117,6 +118,21 @@ class LayoutStoreTest {
           .hasMessageContaining("is corrupt");
     }
     assertThat(run.home.resolve("blobs/blobs/sha256")).isEmptyDirectory();
+  }
+
+  @Test
+  void skippedBytesAreVerifiedToo() throws IOException {
+    Store store = run.layout("blobs");
+    Descriptor blob = store.putBlob("text/plain", new byte[] {'a', 'b', 'c'});
+    try (InputStream intact = store.openBlob(blob)) {
+      intact.skipNBytes(2);
+      assertThat(intact.readAllBytes()).containsExactly('c');
+    }
+
+    run.write("blobs/blobs/sha256/" + blob.digest().hex(), "xbc");
+    try (InputStream corrupt = store.openBlob(blob)) {
+      assertThatThrownBy(() -> corrupt.skipNBytes(3)).hasMessageContaining("is corrupt");
+    }
   }
 
   @Test

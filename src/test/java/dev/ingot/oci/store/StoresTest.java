@@ -17,11 +17,11 @@ class StoresTest {
   void aNameWithNoTagIsSaidToMeanLatest() throws IOException {
     try (FaultyProxy empty = new FaultyProxy("127.0.0.1:1")) {
       empty.on("GET|HEAD", FaultyProxy.ALWAYS, it -> it.answer(404, ""));
-      Reference bare = Reference.parse(empty.address() + "/candidates");
+      Reference untagged = Reference.parse(empty.address() + "/candidates");
 
-      assertThatThrownBy(() -> run.stores().manifest(bare))
+      assertThatThrownBy(() -> run.stores().manifest(untagged))
           .hasMessageContaining("was not found under the tag latest");
-      assertThatThrownBy(() -> run.stores().manifest(bare.withTag("v1")))
+      assertThatThrownBy(() -> run.stores().manifest(untagged.withTag("v1")))
           .hasMessageEndingWith(":v1 was not found");
     }
   }
