@@ -7,7 +7,6 @@ import dev.ingot.oci.Reference;
 import dev.ingot.oci.RegistryReference;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.profile.BaseSource;
-import dev.ingot.profile.Profile;
 import dev.ingot.profile.lock.Lock;
 import dev.ingot.system.Failure;
 import dev.ingot.yaml.Located;
@@ -16,10 +15,10 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Finds bases. None is downloaded before its layers are needed. */
-public final class BaseResolver {
+final class BaseResolver {
   private final BuildJob job;
 
-  /** A base, and where it was had. */
+  /** A base, and the source that it came from. */
   record Found(BaseSource source, Image image) {
     Lock.Base pin() {
       return new Lock.Base(
@@ -31,17 +30,7 @@ public final class BaseResolver {
     this.job = job;
   }
 
-  /** Never empty. */
-  public static List<Located<BaseSource>> sources(Profile profile, Optional<Lock> lock) {
-    if (profile.base().from().isEmpty()) {
-      throw Failure.input(
-          "%s: %s has no base to build on. Add base.from, or extend a profile that has one"
-              .formatted(profile.location(), profile.name()));
-    }
-    return lock.map(it -> it.narrow(profile.base().from())).orElse(profile.base().from());
-  }
-
-  /** What {@code attempt} makes of the first source that is to be had. */
+  /** Applies {@code attempt} to each source in turn, until one is available. */
   <T> T firstOf(List<Located<BaseSource>> sources, Function<BaseSource, T> attempt) {
     for (int i = 0; ; i++) {
       Located<BaseSource> source = sources.get(i);
@@ -88,7 +77,7 @@ public final class BaseResolver {
     try {
       return stored(reference);
     } catch (Unavailable e) {
-      // A registry that answered has the last word, or a withdrawn image would live on.
+      // Fall back only if the registry is unreachable, or a withdrawn image would stay in use.
       Image copy =
           (e.unreachable() ? inEngine(reference) : Optional.<Image>empty()).orElseThrow(() -> e);
       job.progress().warn(e.getMessage() + "\nUsing the engine's copy, which may be old");

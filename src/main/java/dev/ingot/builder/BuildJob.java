@@ -24,7 +24,7 @@ public record BuildJob(
     return invocation.progress();
   }
 
-  /** Tries what may only save time, so that its failure costs a warning and no more. */
+  /** Runs something optional, such as a cache lookup. A failure is only a warning. */
   public <T> Optional<T> attempt(String what, Supplier<Optional<T>> shortcut) {
     try {
       return shortcut.get();

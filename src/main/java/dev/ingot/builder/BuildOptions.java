@@ -16,8 +16,8 @@ import java.util.Optional;
  * @param platform by default the engine's, or with {@code push} this machine's
  * @param extraRoots trusted by the steps, and not left in the image
  * @param cacheFrom repositories from which a foundation may be taken
- * @param refresh whether to take none
- * @param verbose whether to show all that the engine prints
+ * @param refresh whether to build the foundation even if one could be reused
+ * @param verbose whether to show everything that the engine prints
  */
 public record BuildOptions(
     Optional<String> tag,

@@ -1,5 +1,6 @@
 package dev.ingot.builder;
 
+import dev.ingot.builder.plan.Finish;
 import dev.ingot.builder.plan.LockSteps;
 import dev.ingot.builder.plan.Plan;
 import dev.ingot.builder.plan.SigningKeys;
@@ -19,27 +20,18 @@ import java.util.List;
 import java.util.Optional;
 
 /** Builds a profile, and leaves the image in the engine or as a candidate in a repository. */
-public final class Builder {
-  private final Invocation invocation;
-  private final Engines engines;
-  private final Stores stores;
-
-  public Builder(Invocation invocation, Engines engines, Stores stores) {
-    this.invocation = invocation;
-    this.engines = engines;
-    this.stores = stores;
-  }
+public record Builder(Invocation invocation, Engines engines, Stores stores) {
 
   /** Returns the result's reference. */
   public String build(Profile profile, BuildOptions options) {
     Plan plan = plan(profile);
     if (options.push().isPresent()) {
       BuildJob job =
-          locked(profile, plan, options, options.platform().orElseGet(Platform::current));
+          jobWithLock(profile, plan, options, options.platform().orElseGet(Platform::current));
       options.tag().ifPresent(name -> engines.require("--tag"));
       return run(job, profile, new RepositoryDestination(job, options.push().get()));
     }
-    BuildJob job = locked(profile, plan, options, platformOfEngine(options));
+    BuildJob job = jobWithLock(profile, plan, options, platformOfEngine(options));
     Engine engine = engines.require("building " + profile.name() + " without --push");
     return run(job, profile, new EngineDestination(job, engine));
   }
@@ -62,10 +54,11 @@ public final class Builder {
         job.platform(), new LockResolver(job).resolve(profile), invocation.cleanup());
   }
 
-  /** A profile with no base is refused before all else. */
+  /** Rejects a profile with no base first, before any key is downloaded. */
   private Plan plan(Profile profile) {
-    List<Located<BaseSource>> unused = BaseResolver.sources(profile, Optional.empty());
-    // A key is fetched for a step, so with the steps' roots. Registries, which get logins, are not.
+    List<Located<BaseSource>> unused = Plan.bases(profile, Optional.empty());
+    // Key downloads trust the profile's certificates, as steps do. Registries get logins, so do
+    // not.
     Stores keys =
         stores.alsoTrusting(
             profile.trust().stream().map(root -> root.value().certificate()).toList());
@@ -79,21 +72,21 @@ public final class Builder {
         .orElseGet(Platform::current);
   }
 
-  private BuildJob locked(Profile profile, Plan plan, BuildOptions options, Platform platform) {
+  private BuildJob jobWithLock(
+      Profile profile, Plan plan, BuildOptions options, Platform platform) {
     Optional<Lock> lock = new LockFile(profile, invocation.progress()).forBuilding(platform);
     return new BuildJob(
         invocation, engines, stores, options, LockSteps.in(plan, lock), lock, platform);
   }
 
-  private <T> String run(BuildJob job, Profile profile, Destination<T> destination) {
+  private String run(BuildJob job, Profile profile, Destination destination) {
     job.progress().note("Building %s for %s".formatted(job.plan().name(), job.platform()));
-    // Read first: the checkout may move on during a long build.
+    // Read first: the checkout may change during a long build.
     Provenance provenance = new Provenance(invocation, profile);
-    FoundationResolver.Founded<T> foundation;
+    FoundationResolver.Resolved foundation;
     try {
       foundation =
-          new FoundationResolver<>(job, destination)
-              .provide(BaseResolver.sources(profile, job.lock()));
+          new FoundationResolver(job, destination).resolve(Plan.bases(profile, job.lock()));
     } catch (Failure e) {
       throw job.lock().isPresent() && e.fault() == Fault.IMAGE
           ? Failure.image(
@@ -101,7 +94,7 @@ public final class Builder {
                   + "\nThe build is locked. If a locked version is gone or no longer wanted, run \"ingot lock\" again.")
           : e;
     }
-    return destination.finish(
-        provenance.addTo(job.plan().finish(), foundation.base()), foundation.image());
+    Finish finish = provenance.addTo(job.plan().finish(), foundation.base());
+    return foundation.received().finisher().apply(finish);
   }
 }

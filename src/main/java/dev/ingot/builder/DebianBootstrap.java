@@ -3,6 +3,7 @@ package dev.ingot.builder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ingot.builder.plan.Step;
 import dev.ingot.http.Unavailable;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.Digest;
@@ -37,11 +38,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A Debian base that mmdebstrap makes from packages alone, kept in the cache for a week. */
-public final class DebianBootstrap {
-  private static final Duration SHELF_LIFE = Duration.ofDays(7);
+final class DebianBootstrap {
+  private static final Duration MAX_AGE = Duration.ofDays(7);
   private static final Duration TIME_LIMIT = Duration.ofHours(1);
   private static final String TAG = "latest";
-  public static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
   private static final Map<String, String> DEBIAN_ARCHITECTURES =
       Map.of("386", "i386", "arm", "armhf", "ppc64le", "ppc64el");
 
@@ -60,30 +61,33 @@ public final class DebianBootstrap {
     this.layout = LayoutReference.of(invocation.environment().cacheDirectory().resolve(directory));
   }
 
-  StoredImage image(boolean anew) {
+  StoredImage image(boolean refresh) {
     return SafeFiles.locked(
-        Path.of(layout.directory() + ".lock"), () -> anew ? make() : kept().orElseGet(this::make));
+        Path.of(layout.directory() + ".lock"),
+        () -> refresh ? create() : cached().orElseGet(this::create));
   }
 
-  private Optional<StoredImage> kept() {
+  private Optional<StoredImage> cached() {
     try {
       StoredImage image = stores.resolve(layout.withTag(TAG), platform);
-      Instant made = image.config().created().orElse(Instant.EPOCH);
-      invocation.progress().note("Debian %s in the cache is %s old".formatted(suite, Age.of(made)));
-      if (made.plus(SHELF_LIFE).isBefore(Instant.now())) {
+      Instant created = image.config().created().orElse(Instant.EPOCH);
+      invocation
+          .progress()
+          .note("Debian %s in the cache is %s old".formatted(suite, Age.of(created)));
+      if (created.plus(MAX_AGE).isBefore(Instant.now())) {
         return Optional.empty();
       }
       try (InputStream layer = image.store().openBlob(image.manifest().layers().get(0))) {
-        layer.transferTo(OutputStream.nullOutputStream()); // Its end shows whether it is whole.
+        layer.transferTo(OutputStream.nullOutputStream()); // Reading it all verifies its digest.
       }
       return Optional.of(image);
     } catch (Failure | IOException e) {
-      SafeFiles.deleteTree(layout.directory()); // Missing or damaged, it can be made again.
+      SafeFiles.deleteTree(layout.directory()); // It is missing or damaged, so start again.
       return Optional.empty();
     }
   }
 
-  private StoredImage make() {
+  private StoredImage create() {
     if (invocation.environment().which("mmdebstrap").isEmpty()) {
       throw new Unavailable(
           "bootstrap:debian/" + suite + " needs mmdebstrap, which is not on PATH");
@@ -97,27 +101,26 @@ public final class DebianBootstrap {
               .withTimeout(TIME_LIMIT);
       String architecture =
           DEBIAN_ARCHITECTURES.getOrDefault(platform.architecture(), platform.architecture());
-      Cleanup.Task tidy =
-          invocation.cleanup().defer(() -> invocation.processes().run(script.with("tidy")));
-      try (tidy) {
+      Cleanup.Task removeLeftovers =
+          invocation.cleanup().defer(() -> invocation.processes().run(script.with("clean")));
+      try (removeLeftovers) {
         invocation
             .processes()
             .run(script.with("make", suite, architecture, tar.toString()))
             .orFail("make Debian " + suite + " for " + platform);
       }
-      return keep(tar);
+      return cache(tar);
     }
   }
 
-  private StoredImage keep(Path tar) {
+  private StoredImage cache(Path tar) {
     removeExpired();
     Store store = stores.open(layout);
-    NewLayer made =
+    NewLayer layer =
         NewLayer.write(Path.of(tar + ".gz"), Compression.GZIP, out -> Files.copy(tar, out));
-    made.putInto(store);
-    Descriptor layer = made.blob();
-    Descriptor config = store.putBlob(MediaTypes.CONFIG, config(made.diffId()));
-    Manifest manifest = Manifest.image(config, List.of(layer), Map.of());
+    layer.putInto(store);
+    Descriptor config = store.putBlob(MediaTypes.CONFIG, config(layer.diffId()));
+    Manifest manifest = Manifest.image(config, List.of(layer.blob()), Map.of());
     store.tag(manifest, TAG);
     return stores.resolve(layout.withDigest(manifest.digest()), platform);
   }
@@ -127,7 +130,7 @@ public final class DebianBootstrap {
     ObjectNode json = Json.MAPPER.createObjectNode().put("created", now);
     json.put("architecture", platform.architecture()).put("os", "linux");
     ObjectNode settings = json.putObject("config");
-    settings.putArray("Env").add("PATH=" + PATH);
+    settings.putArray("Env").add("PATH=" + Step.PutOnPath.DEFAULT_PATH);
     settings.putArray("Cmd").add("bash");
     json.putObject("rootfs").put("type", "layers").putArray("diff_ids").add(layer.toString());
     ObjectNode history = json.putArray("history").addObject();
@@ -135,9 +138,9 @@ public final class DebianBootstrap {
     return json.toString().getBytes(UTF_8);
   }
 
-  /** Another run may still be reading what it took before that expired. */
+  /** Waits an extra day, because another run may still be reading a blob that has just expired. */
   private void removeExpired() {
-    long limit = Instant.now().minus(SHELF_LIFE.plusDays(1)).toEpochMilli();
+    long limit = Instant.now().minus(MAX_AGE.plusDays(1)).toEpochMilli();
     File[] blobs =
         layout
             .directory()

@@ -5,26 +5,24 @@ import dev.ingot.builder.plan.Finish;
 import dev.ingot.oci.Image;
 import dev.ingot.oci.store.StoredImage;
 import java.util.Optional;
+import java.util.function.Function;
 
-/**
- * Where a build leaves its image.
- *
- * @param <T> a foundation that is there
- */
-interface Destination<T> {
-  /** Fails now if it would fail after a long build. */
-  void checkOpen();
+/** Where a build leaves its image: in an engine or in a repository. */
+sealed interface Destination permits EngineDestination, RepositoryDestination {
+  /**
+   * A foundation that is at the destination.
+   *
+   * @param finisher adds a finish to it, and returns the result's reference
+   */
+  record Received(Image foundation, Function<Finish, String> finisher) {}
 
-  /** Whether an image in the engine is quicker to have here than one in a repository. */
-  boolean isEngine();
+  /** Fails now, rather than after a long build, if the destination cannot be written to. */
+  default void checkWritable() {}
 
   /**
-   * Brings a foundation here. One with no fingerprint is an unchanged base.
+   * Copies a foundation here. One with no fingerprint is an unchanged base.
    *
-   * @param base where its lower layers are stored already, if that is known
+   * @param base where its lower layers are already stored, if that is known
    */
-  T receive(Image foundation, Optional<StoredImage> base, Optional<Fingerprint> fingerprint);
-
-  /** Lays the finish, and returns the result's reference. */
-  String finish(Finish planned, T foundation);
+  Received receive(Image foundation, Optional<StoredImage> base, Optional<Fingerprint> fingerprint);
 }

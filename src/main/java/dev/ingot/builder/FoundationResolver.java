@@ -1,5 +1,6 @@
 package dev.ingot.builder;
 
+import dev.ingot.builder.Destination.Received;
 import dev.ingot.builder.engine.EngineBuild;
 import dev.ingot.builder.plan.Fingerprint;
 import dev.ingot.builder.plan.Plan;
@@ -17,38 +18,42 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Gets a plan's foundation to its destination: one that exists if possible, else a new one. */
-final class FoundationResolver<T> {
+/**
+ * Gets a plan's foundation to the destination. It reuses one if it can, and builds one otherwise.
+ */
+final class FoundationResolver {
   private final BuildJob job;
-  private final Destination<T> destination;
+  private final Destination destination;
   private final BaseResolver bases;
 
-  /** A foundation at its destination, and its base unless that is a bootstrap. */
-  record Founded<T>(T image, Optional<BaseResolver.Found> base) {}
+  /** A foundation at its destination, and its base unless that is bootstrapped. */
+  record Resolved(Received received, Optional<BaseResolver.Found> base) {}
 
-  FoundationResolver(BuildJob job, Destination<T> destination) {
+  FoundationResolver(BuildJob job, Destination destination) {
     this.job = job;
     this.destination = destination;
     this.bases = new BaseResolver(job);
   }
 
-  Founded<T> provide(List<Located<BaseSource>> sources) {
-    return bases.firstOf(sources, this::upon).get();
+  Resolved resolve(List<Located<BaseSource>> sources) {
+    return bases.firstOf(sources, this::prepare).get();
   }
 
-  /** Fails if the base cannot be had. The rest is put off, as its failures are not the base's. */
-  private Supplier<Founded<T>> upon(BaseSource source) {
-    // No two bootstraps are alike, so such a base counts by its name, as a step does.
+  /**
+   * Fails if this base is unavailable, so that the next one is tried. The remaining work is
+   * returned and not run, because another base would not cure its failures.
+   */
+  private Supplier<Resolved> prepare(BaseSource source) {
+    // No two bootstraps give the same bytes, so such a base is identified by its name.
     Optional<Image> known =
         source instanceof BaseSource.Bootstrap
             ? Optional.empty()
             : Optional.of(bases.fetch(source));
-    Supplier<T> foundation = upon(source, known);
-    return () ->
-        new Founded<>(foundation.get(), known.map(base -> new BaseResolver.Found(source, base)));
+    Supplier<Received> work = reuseOrBuild(source, known);
+    return () -> new Resolved(work.get(), known.map(base -> new BaseResolver.Found(source, base)));
   }
 
-  private Supplier<T> upon(BaseSource source, Optional<Image> known) {
+  private Supplier<Received> reuseOrBuild(BaseSource source, Optional<Image> known) {
     Plan.Foundation steps = job.plan().foundation();
     if (steps.steps().isEmpty()) {
       Image base = known.orElseGet(() -> bases.fetch(source));
@@ -56,7 +61,7 @@ final class FoundationResolver<T> {
     }
     String identity = known.map(base -> base.configDigest().toString()).orElseGet(source::toString);
     Fingerprint fingerprint = Fingerprint.of(steps, identity, job.platform());
-    Optional<Supplier<T>> reused =
+    Optional<Supplier<Received>> reused =
         job.options().refresh()
             ? Optional.empty()
             : reuse(fingerprint, known.flatMap(StoredImage::from));
@@ -68,31 +73,33 @@ final class FoundationResolver<T> {
     return () -> build(engine, base, fingerprint);
   }
 
-  private Optional<Supplier<T>> reuse(Fingerprint fingerprint, Optional<StoredImage> base) {
-    Optional<Image> own = destination.isEngine() ? inEngine(fingerprint) : Optional.empty();
+  private Optional<Supplier<Received>> reuse(Fingerprint fingerprint, Optional<StoredImage> base) {
+    // Whichever copy is nearer to the destination is tried first.
+    boolean engineFirst = destination instanceof EngineDestination;
+    Optional<Image> own = engineFirst ? inEngine(fingerprint) : Optional.empty();
     for (Reference cache : job.options().cacheFrom()) {
-      Optional<T> received =
+      Optional<Received> received =
           job.attempt(
               "the foundation in " + cache,
               () ->
                   inRepository(cache, fingerprint)
-                      // Another runner's --refresh must reach this one too.
+                      // Another runner's --refresh must take effect here too.
                       .filter(
                           found -> own.isEmpty() || found.created().isAfter(own.get().created()))
-                      .map(found -> take(found, base, cache.toString(), fingerprint)));
+                      .map(found -> receive(found, base, cache.toString(), fingerprint)));
       if (received.isPresent()) {
         return Optional.of(received::get);
       }
     }
-    return (destination.isEngine() ? own : inEngine(fingerprint))
-        .map(found -> () -> take(found, base, "the engine", fingerprint));
+    return (engineFirst ? own : inEngine(fingerprint))
+        .map(found -> () -> receive(found, base, "the engine", fingerprint));
   }
 
   private Optional<Image> inEngine(Fingerprint fingerprint) {
     return job.engines()
         .find()
         .<Image>flatMap(engine -> engine.inspect(fingerprint.nameInEngine()))
-        .filter(fingerprint::marks);
+        .filter(fingerprint::matches);
   }
 
   private Optional<Image> inRepository(Reference cache, Fingerprint fingerprint) {
@@ -103,13 +110,13 @@ final class FoundationResolver<T> {
             .map(
                 manifest ->
                     job.stores().resolve(cache.withDigest(manifest.digest()), job.platform()));
-    if (found.isPresent() && !fingerprint.marks(found.get())) {
+    if (found.isPresent() && !fingerprint.matches(found.get())) {
       throw Failure.environment(fingerprint.tag() + " names another image");
     }
     return found;
   }
 
-  private T take(
+  private Received receive(
       Image foundation, Optional<StoredImage> base, String origin, Fingerprint fingerprint) {
     job.progress()
         .note(
@@ -126,8 +133,8 @@ final class FoundationResolver<T> {
                 .formatted(first.location(), first.name()));
   }
 
-  private T build(Engine engine, Image base, Fingerprint fingerprint) {
-    destination.checkOpen();
+  private Received build(Engine engine, Image base, Fingerprint fingerprint) {
+    destination.checkWritable();
     job.progress()
         .note("Foundation %s: building with %s".formatted(fingerprint.digest().shortHex(), engine));
     EngineImage built =

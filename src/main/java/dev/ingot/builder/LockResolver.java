@@ -1,11 +1,12 @@
 package dev.ingot.builder;
 
 import dev.ingot.builder.plan.LockSteps;
+import dev.ingot.builder.plan.Plan;
 import dev.ingot.engine.Container;
 import dev.ingot.engine.ContainerRun;
 import dev.ingot.engine.Engine;
-import dev.ingot.engine.EngineImage;
 import dev.ingot.engine.ImageTransfer;
+import dev.ingot.oci.Image;
 import dev.ingot.profile.BaseSource;
 import dev.ingot.profile.Profile;
 import dev.ingot.profile.lock.Lock;
@@ -18,36 +19,29 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds out what a profile resolves to today, by building its foundation with no lock. */
-final class LockResolver {
-
-  private final BuildJob job;
-
-  LockResolver(BuildJob job) {
-    this.job = job;
-  }
+record LockResolver(BuildJob job) {
 
   Lock resolve(Profile profile) {
-    List<Located<BaseSource>> sources = BaseResolver.sources(profile, Optional.empty());
-    List<String> asked = Requests.of(profile);
-    if (Requests.goBeyondTheBase(asked)) {
-      FoundationResolver.Founded<EngineImage> built =
-          new FoundationResolver<>(job, new EngineDestination(job, engine())).provide(sources);
-      return listed(asked, built.base().map(BaseResolver.Found::pin), built.image());
+    List<Located<BaseSource>> sources = Plan.bases(profile, Optional.empty());
+    List<String> requests = Requests.of(profile);
+    if (Requests.goBeyondTheBase(requests)) {
+      FoundationResolver.Resolved built =
+          new FoundationResolver(job, new EngineDestination(job, engine())).resolve(sources);
+      return lockOf(
+          requests, built.base().map(BaseResolver.Found::pin), built.received().foundation());
     }
     BaseResolver bases = new BaseResolver(job);
     BaseResolver.Found base =
         bases.firstOf(sources, source -> new BaseResolver.Found(source, bases.fetch(source)));
     return base.source() instanceof BaseSource.Bootstrap
-        ? listed(
-            asked,
-            Optional.empty(),
-            new ImageTransfer(job.invocation(), engine()).ensure(base.image()))
-        : new Lock(asked, Optional.of(base.pin()), List.of(), List.of());
+        ? lockOf(requests, Optional.empty(), base.image())
+        : new Lock(requests, Optional.of(base.pin()), List.of(), List.of());
   }
 
-  private Lock listed(List<String> asked, Optional<Lock.Base> base, EngineImage image) {
+  private Lock lockOf(List<String> requests, Optional<Lock.Base> base, Image image) {
+    String id = new ImageTransfer(job.invocation(), engine()).ensure(image).id();
     ContainerRun run =
-        ContainerRun.of(image.id(), LockSteps.listing().toArray(String[]::new))
+        ContainerRun.of(id, LockSteps.listing().toArray(String[]::new))
             .withOptions(List.of("--user=0:0"));
     try (Container container = engine().prepare(run)) {
       String listing =
@@ -56,7 +50,7 @@ final class LockResolver {
               .run(container.command())
               .orFail("list the installed packages");
       return new Lock(
-          asked,
+          requests,
           base,
           pins(listing, "package ", LockFormat.PACKAGE),
           pins(listing, "pip ", LockFormat.PYTHON_PACKAGE));

@@ -35,7 +35,7 @@ final class Provenance {
     this.origin = ofPipeline().or(() -> ofCheckout(profile)).orElse(Map.of());
   }
 
-  /** The profile's own labels win. The base's are emptied, as they do not describe this image. */
+  /** The profile's labels take precedence. The base's are emptied: they describe another image. */
   Finish addTo(Finish finish, Optional<BaseResolver.Found> base) {
     Map<String, String> labels = new TreeMap<>();
     base.ifPresent(
@@ -47,21 +47,11 @@ final class Provenance {
               .ifPresent(digest -> labels.put(Annotations.BASE_DIGEST, digest.toString()));
         });
     labels.putAll(origin);
-    Profile.Settings old = finish.settings();
-    labels.putAll(old.labels());
-    Profile.Settings settings =
-        new Profile.Settings(
-            old.env(),
-            old.libraryPaths(),
-            labels,
-            old.user(),
-            old.workdir(),
-            old.entrypoint(),
-            old.cmd());
-    return new Finish(finish.roots(), finish.entries(), settings, finish.location());
+    labels.putAll(finish.settings().labels());
+    return finish.withSettings(finish.settings().withLabels(labels));
   }
 
-  /** A remote's web address, which unlike the remote holds no login. Empty for a local one. */
+  /** A remote's web address, without any credentials. Empty for a local remote. */
   static Optional<String> webAddress(String remote) {
     String plain = remote.replaceFirst("(\\.git)?/*$", "");
     Matcher address = ADDRESS.matcher(plain);

@@ -3,8 +3,6 @@ package dev.ingot.builder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.ingot.builder.overlay.DiskCache;
-import dev.ingot.builder.overlay.FileIndexCache;
 import dev.ingot.builder.overlay.Overlay;
 import dev.ingot.builder.plan.Fingerprint;
 import dev.ingot.builder.plan.Finish;
@@ -28,15 +26,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Stores a candidate beside its foundation. The finish is laid with no engine. */
-final class RepositoryDestination implements Destination<RepositoryDestination.Received> {
+/** Stores a candidate beside its foundation. The finish is added without an engine. */
+final class RepositoryDestination implements Destination {
   private final BuildJob job;
   private final Reference repository;
   private final Store store;
   private final FileIndexCache fileIndexes;
-
-  /** A foundation whose layers are in the repository. */
-  record Received(StoredImage image, Optional<FileIndex> survey) {}
 
   RepositoryDestination(BuildJob job, Reference repository) {
     this.job = job;
@@ -46,13 +41,8 @@ final class RepositoryDestination implements Destination<RepositoryDestination.R
   }
 
   @Override
-  public void checkOpen() {
+  public void checkWritable() {
     Descriptor unused = store.putBlob(MediaTypes.EMPTY, "{}".getBytes(UTF_8));
-  }
-
-  @Override
-  public boolean isEngine() {
-    return false;
   }
 
   @Override
@@ -65,25 +55,24 @@ final class RepositoryDestination implements Destination<RepositoryDestination.R
     StoredImage here = new Copier(job.invocation()).copy(source, store);
     fingerprint.ifPresent(known -> store.tag(here.manifest(), known.tag()));
     StoredImage nearest = source.reference() instanceof LayoutReference ? source : here;
-    // A foundation of ours is surveyed now, for the sake of whichever finish comes next.
-    boolean wanted = fingerprint.isPresent() || job.plan().finish().laysFiles();
-    return new Received(here, wanted ? Optional.of(fileIndexes.of(nearest)) : Optional.empty());
+    // A foundation that Ingot built is always indexed, because a later finish may need the index.
+    boolean needsIndex = fingerprint.isPresent() || job.plan().finish().addsFiles();
+    FileIndex fileIndex = needsIndex ? fileIndexes.of(nearest) : FileIndex.of(List.of());
+    return new Received(here, finish -> finish(finish, here, fileIndex));
   }
 
-  @Override
-  public String finish(Finish planned, Received foundation) {
-    FileIndex fileIndex = foundation.survey().orElseGet(() -> FileIndex.of(List.of()));
-    Finish finish = planned.withRootsAsFiles(() -> fileIndex, job.progress());
+  private String finish(Finish planned, StoredImage foundation, FileIndex fileIndex) {
+    Finish finish = planned.withCertificatesAsFiles(() -> fileIndex, job.progress());
     StoredImage image =
         new Overlay(job.invocation(), job.options().compression())
-            .lay(finish, foundation.image(), fileIndex);
-    // Registries delete what has no tag.
+            .apply(finish, foundation, fileIndex);
+    // Registries garbage-collect untagged manifests.
     store.tag(image.manifest(), "candidate-" + image.manifest().digest().hex());
-    job.options().tag().ifPresent(name -> nameInEngine(image, name));
+    job.options().tag().ifPresent(name -> tagInEngine(image, name));
     return repository.withDigest(image.manifest().digest()).toString();
   }
 
-  private void nameInEngine(StoredImage image, String name) {
+  private void tagInEngine(StoredImage image, String name) {
     Engine engine = job.engines().require("--tag");
     String id = new ImageTransfer(job.invocation(), engine).ensure(image).id();
     job.invocation().cleanup().throwIfStopping();
@@ -98,23 +87,23 @@ final class RepositoryDestination implements Destination<RepositoryDestination.R
             + "-"
             + foundation.configDigest().hex();
     Optional<StoredImage> earlier =
-        cache.read(key).flatMap(digest -> stillHere(digest, foundation));
+        cache.read(key).flatMap(digest -> earlierExport(digest, foundation));
     if (earlier.isPresent()) {
       return earlier.get();
     }
-    AtomicReference<FileIndex> survey = new AtomicReference<>();
+    AtomicReference<FileIndex> fileIndex = new AtomicReference<>();
     ExportOptions exportOptions =
-        new ExportOptions(job.options().compression(), base, Optional.of(survey::set));
+        new ExportOptions(job.options().compression(), base, Optional.of(fileIndex::set));
     StoredImage stored =
         new ImageTransfer(job.invocation(), job.engines().require("reading an image from it"))
             .export(foundation, store, exportOptions);
-    fileIndexes.learn(stored, requireNonNull(survey.get()));
+    fileIndexes.put(stored, requireNonNull(fileIndex.get()));
     cache.write(key, stored.manifest().digest().toString().getBytes(UTF_8));
     return stored;
   }
 
-  /** The manifest that an earlier run here made of the same image, if the repository has it. */
-  private Optional<StoredImage> stillHere(byte[] digest, Image foundation) {
+  /** The result of an earlier export of the same image, if the repository still has all of it. */
+  private Optional<StoredImage> earlierExport(byte[] digest, Image foundation) {
     try {
       Reference reference = repository.withDigest(Digest.parse(new String(digest, UTF_8)));
       return Optional.of(job.stores().resolve(reference, job.platform()))

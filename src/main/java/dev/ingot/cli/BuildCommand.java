@@ -22,7 +22,7 @@ final class BuildCommand implements Runnable {
   @ParentCommand private IngotCommand ingot;
   @Mixin private VariableOptions variables;
 
-  @Parameters(paramLabel = "PROFILE", description = "A shipped name or a file.")
+  @Parameters(paramLabel = "PROFILE", description = "A shipped profile's name, or a file.")
   private String profile;
 
   @Option(
@@ -40,10 +40,11 @@ final class BuildCommand implements Runnable {
   @Option(
       names = "--cache-from",
       paramLabel = "REPO",
-      description = "Reuse a foundation that --push left there. Its writers are trusted.")
+      description =
+          "Reuse a foundation that --push left there. This trusts everyone who can write to it.")
   private List<String> cacheFrom = new ArrayList<>();
 
-  @Option(names = "--refresh", description = "Build the foundation anew, with today's packages.")
+  @Option(names = "--refresh", description = "Rebuild the foundation with the latest packages.")
   private boolean refresh;
 
   @Mixin private CompressionOptions compression;

@@ -21,7 +21,7 @@ final class LockCommand implements Runnable {
   @Mixin private VariableOptions variables;
   @Mixin private StepOptions steps;
 
-  @Parameters(paramLabel = "PROFILE", description = "A shipped name or a file.")
+  @Parameters(paramLabel = "PROFILE", description = "A shipped profile's name, or a file.")
   private String profile;
 
   @Override

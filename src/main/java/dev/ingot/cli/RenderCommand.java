@@ -14,19 +14,20 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "render", description = "Write a profile as a Containerfile and its context.")
+@Command(name = "render", description = "Write a profile as a Containerfile and its build context.")
 final class RenderCommand implements Runnable {
   @ParentCommand private IngotCommand ingot;
   @Mixin private VariableOptions variables;
 
-  @Parameters(paramLabel = "PROFILE", description = "A shipped name or a file.")
+  @Parameters(paramLabel = "PROFILE", description = "A shipped profile's name, or a file.")
   private String profile;
 
   @Option(
       names = {"-o", "--output"},
       required = true,
       paramLabel = "DIR",
-      description = "Where to write. An earlier render there is replaced, and all else is kept.")
+      description =
+          "Where to write. An earlier render there is replaced, and other files are kept.")
   private Path directory;
 
   @Override
@@ -34,7 +35,7 @@ final class RenderCommand implements Runnable {
     Profile loaded = ingot.profiles().load(profile, variables.overrides());
     Optional<Lock> lock =
         new LockFile(loaded, ingot.invocation().progress()).forBuilding(Platform.current());
-    new Renderer(ingot.invocation().cleanup()).render(loaded, lock, directory);
+    new Renderer(ingot.invocation().cleanup(), directory).render(loaded, lock);
     ingot.invocation().progress().note("Wrote " + directory.resolve("Containerfile"));
   }
 }

@@ -30,7 +30,7 @@ public record Profile(
   /**
    * What the image starts from.
    *
-   * @param from the first to be had is used; empty in a profile that only holds checks
+   * @param from the first available one is used; empty in a profile that only has checks
    * @param packageManager present if there are packages or repositories
    */
   public record Base(List<Located<BaseSource>> from, Optional<PackageManager> packageManager) {}
@@ -43,7 +43,7 @@ public record Profile(
       Python python,
       List<Located<String>> run) {}
 
-  /** What goes into the image's config. */
+  /** What goes into the image's config. The builder's {@code ImageSettings} applies it. */
   public record Settings(
       Map<String, String> env,
       List<String> libraryPaths,

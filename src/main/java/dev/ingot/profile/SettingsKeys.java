@@ -18,7 +18,10 @@ final class SettingsKeys {
       ListSchema.of(ScalarSchema.ANY).replacingInherited();
 
   private static final Key<Map<String, String>> ENV =
-      Key.optional("env", FoundationKeys.VARIABLES, "The image's variables, taken as they are.");
+      Key.optional(
+          "env",
+          FoundationKeys.VARIABLES,
+          "The image's environment variables. Values are not expanded.");
   static final Key<List<String>> LIBRARY_PATHS =
       Key.optional(
           "libraryPaths",
@@ -26,7 +29,7 @@ final class SettingsKeys {
                   ScalarSchema.matching(
                       "[/\\w][^:;\\p{Cc}]*", "a directory from / or in a wheel, with no \":\""))
               .distinct(),
-          "Directories for the loader. One such as openvino/libs lies among pip's packages.");
+          "Directories to search for shared libraries. A relative one, such as openvino/libs, is under pip's site-packages.");
   private static final Key<Map<String, String>> LABELS =
       Key.optional(
           "labels",
@@ -37,10 +40,9 @@ final class SettingsKeys {
           "user",
           ScalarSchema.matching(
               "\\w[\\w.-]*(:\\w[\\w.-]*)?", "USER or USER:GROUP, as names or numbers"),
-          "Who the image runs as.");
+          "The user that the image runs as.");
   private static final Key<String> WORKDIR =
-      Key.optional(
-          "workdir", ScalarSchema.ABSOLUTE_PATH, "The directory that the image starts in.");
+      Key.optional("workdir", ScalarSchema.ABSOLUTE_PATH, "The image's working directory.");
   private static final Key<List<String>> ENTRYPOINT =
       Key.optional("entrypoint", ARGUMENTS, "The program and its first arguments.");
   private static final Key<List<String>> CMD =

@@ -1,9 +1,9 @@
 #!/bin/sh
 # bootstrap.sh make SUITE ARCHITECTURE TAR    Works in $TMPDIR.
-# bootstrap.sh tidy                           Removes what a killed run left there.
+# bootstrap.sh clean                          Removes what a killed run left there.
 set -eu
 
-if [ "$1" = tidy ]; then
+if [ "$1" = clean ]; then
   # An unprivileged run's files belong to the user's subordinate ids.
   rm -rf "$TMPDIR"/mmdebstrap.* || mmdebstrap --unshare-helper rm -rf "$TMPDIR"/mmdebstrap.*
   exit
@@ -15,8 +15,8 @@ chmod 711 "$TMPDIR"
 set -- mmdebstrap --variant=apt --skip=output/dev --architectures="$3" \
   --customize-hook='rm -f "$1/etc/resolv.conf" "$1/etc/hostname"' "$2" "$4"
 
-# In a namespace of their own, root's mounts end with the process, however it ends. A root that
-# cannot have one cannot mount either.
+# In a separate namespace, root's mounts disappear with the process, however it ends. If root cannot
+# create a namespace, it cannot mount either.
 if [ "$(id -u)" = 0 ] && unshare --mount true 2>/dev/null; then
   set -- unshare --mount "$@"
 fi

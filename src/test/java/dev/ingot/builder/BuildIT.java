@@ -9,6 +9,7 @@ import dev.ingot.rig.EngineRig;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Ingot;
 import dev.ingot.rig.OnBothEngines;
+import dev.ingot.rig.Shell;
 import dev.ingot.system.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -169,7 +170,7 @@ class BuildIT {
   }
 
   @OnBothEngines
-  void aFailedStepShowsItsPlaceAndOutputAndMovesNoTag(EngineRig engine) throws IOException {
+  void aFailedStepShowsItsLocationAndOutputAndMovesNoTag(EngineRig engine) throws IOException {
     Ingot.Result result =
         build(
                 engine,
@@ -251,6 +252,81 @@ class BuildIT {
     assertThat(podman.run("localhost/plain", "printf %s \"$A\"; cat /file")).isEqualTo("a\nbc");
     assertThat(podman.attempt("build", "--network=none", out).stderr())
         .contains("INGOT_NEWLINE: see the top of the Containerfile");
+  }
+
+  @OnBothEngines
+  void aRenderGivesTheSameFilesAsABuildAfterAGitCheckoutAndNeverAStaleLayer(EngineRig engine)
+      throws IOException {
+    Files.createDirectories(directory.resolve("tree/empty"));
+    Fixtures.script(directory.resolve("tree/tool"), "echo tool");
+    Files.createSymbolicLink(directory.resolve("tree/link"), Path.of("tool"));
+    String profile =
+        """
+        run:
+          - |
+            echo %s $(cat /etc/early) >/word
+            chown 7:8 /opt && chmod 2750 /opt && ln -s var/absent /dangling
+        files:
+          /etc/early: {text: early, early: true, mode: "0600"}
+          /lib/new/deep/file: {text: %<s, mode: "4640", owner: "5:6"}
+          /bin: {from: tree}
+          /srv/owned: {from: tree, owner: "5:6"}
+          /opt/file: {text: ""}
+          /dangling/file: {text: ""}
+          /etc/os-release: {text: replaces a link}
+          %s: {text: named}
+        user: "5:6"
+        workdir: /work
+        """;
+    String name = json("/srv/" + AWKWARD + "x");
+    String look =
+        """
+        cd /
+        find bin lib dangling var/absent opt srv work word usr/lib/new usr/libexec/ingot usr/bin/tool \\
+          usr/bin/link usr/bin/empty etc/early etc/os-release usr/lib/os-release \\
+          -printf '%p %y %m %U:%G %l\\n' -type f -exec cksum {} ';' | sort
+        """;
+    write(engine.debian(), profile.formatted("aa", name));
+    buildRenderFromCheckout(engine);
+    String built = build(engine, profile.formatted("bb", name)).reference();
+    buildRenderFromCheckout(engine);
+
+    assertThat(
+            engine.cli(
+                "run",
+                "--rm",
+                "--network=none",
+                "--user=0",
+                "localhost/rendered",
+                "sh",
+                "-ec",
+                look))
+        .contains("usr/lib/new/deep/file f 4640 5:6", "opt d 2750 7:8", "usr/bin/empty d 755 0:0")
+        .isEqualTo(
+            engine.cli("run", "--rm", "--network=none", "--user=0", built, "sh", "-ec", look));
+    assertThat(engine.run("localhost/rendered", "cat /word; id -u; pwd"))
+        .isEqualTo("bb early\n5\n/work\n");
+  }
+
+  private void buildRenderFromCheckout(EngineRig engine) {
+    Ingot.in(directory).run("render", "p.yaml", "-o", "out").expect(0);
+    String checkOut =
+        """
+        cd "$0"
+        rm -rf checkout
+        git -C out init -q
+        git -C out add -A
+        umask 077
+        git -C out checkout-index -a --prefix="$0/checkout/"
+        """;
+    Shell.output("sh", "-ec", checkOut, directory.toString());
+    Path checkout = directory.resolve("checkout");
+    engine.cli(
+        "build",
+        "--network=none",
+        "--tag=localhost/rendered",
+        "--file=" + checkout.resolve("Containerfile"),
+        checkout.toString());
   }
 
   private void assertNothingLeft(EngineRig engine) {

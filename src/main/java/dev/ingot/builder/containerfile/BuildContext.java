@@ -1,40 +1,55 @@
 package dev.ingot.builder.containerfile;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ingot.builder.plan.Entry;
 import dev.ingot.builder.plan.EntryTar;
 import dev.ingot.builder.plan.Step;
-import dev.ingot.oci.Digest;
+import dev.ingot.system.Failure;
 import dev.ingot.system.SafeFiles;
-import java.util.Collections;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import org.apache.commons.io.file.PathUtils;
 
-/**
- * The files beside a Containerfile. Each is named for its content, so that a change shows in the
- * instruction that uses it: Podman's layer cache does not look inside a mount.
- */
+/** The files in a Containerfile's directory. */
 public final class BuildContext {
-  /** The names that a context has at its top. */
-  static final Pattern NAME = Pattern.compile("inputs-[0-9a-f]{12}|files-[0-9a-f]{12}\\.tar");
-
   private final Map<String, SafeFiles.Content> files = new TreeMap<>();
 
-  /** A stage that holds a step's inputs. SELinux forbids mounting the context itself. */
-  record Inputs(String stage, String instructions) {
-    Inputs again(int number) {
-      return new Inputs(stage + "-" + number, instructions);
-    }
-
-    String text() {
-      return "FROM scratch AS " + stage + "\n" + instructions;
-    }
+  /** Writes the files into a new directory. */
+  public void writeTo(Path directory) {
+    files.forEach(
+        (name, content) -> {
+          try {
+            Path file = directory.resolve(name);
+            PathUtils.createParentDirectories(file);
+            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+              content.writeTo(out);
+            }
+          } catch (IOException e) {
+            throw Failure.io("write " + directory.resolve(name), e);
+          } catch (InvalidPathException e) {
+            throw Failure.environment("cannot write " + name + ": " + e.getReason());
+          }
+        });
   }
 
-  /** Returns the name of a tar of {@code entries}. */
+  /** The files' paths, relative to the directory. */
+  Set<String> names() {
+    return files.keySet();
+  }
+
+  void add(String name, String text) {
+    files.put(name, new Entry.Text(text)::writeTo);
+  }
+
+  /** Adds a tar of {@code entries}, and returns its name. */
   String addTar(List<Entry> entries) {
     EntryTar tar = new EntryTar(entries);
     String name = "files-" + tar.digest().shortHex() + ".tar";
@@ -42,38 +57,47 @@ public final class BuildContext {
     return name;
   }
 
-  Inputs addInputs(Map<String, Step.Input> inputs) {
-    Map<String, Step.Input> sorted = new TreeMap<>(inputs);
-    String name = "inputs-" + digest(sorted).shortHex();
-    StringBuilder stage = new StringBuilder("COPY " + name + "/ /");
-    sorted.forEach(
-        (file, input) -> {
-          if (input instanceof Step.Bytes bytes) {
-            files.put(name + "/" + file, out -> out.write(bytes.content()));
-          } else if (input instanceof Step.Download download) {
-            // Even in the JSON form, ADD reads quotes and variables.
-            String url = download.url().toASCIIString().replace("'", "%27").replace("$", "%24");
-            stage.append("\nADD ").append(url).append(" /").append(file);
-          }
-        });
-    return new Inputs(name, stage.toString());
+  /** Adds a step's inputs, and returns the instructions that collect them in an empty stage. */
+  String addInputs(Map<String, Step.Input> inputs) {
+    List<String> instructions = new ArrayList<>();
+    // Each COPY costs Podman a commit, so all files that keep their names share one.
+    List<String> sameName = new ArrayList<>();
+    new TreeMap<>(inputs)
+        .forEach(
+            (name, input) -> {
+              if (input instanceof Step.Script script) {
+                add("scripts/" + name, script.text());
+                sameName.add("scripts/" + name);
+              } else if (input instanceof Step.Bytes bytes) {
+                files.put(bytes.contextPath(), out -> out.write(bytes.content()));
+                if (("/" + bytes.contextPath()).endsWith("/" + name)) {
+                  sameName.add(bytes.contextPath());
+                } else {
+                  instructions.add("COPY " + bytes.contextPath() + " /" + name);
+                }
+              } else if (input instanceof Step.Tree tree && addTree(tree.files())) {
+                instructions.add("COPY %s/ /%s/".formatted(tree.files().directory(), name));
+              } else if (input instanceof Step.Download download) {
+                // Even in the JSON form, ADD interprets quotes and variables.
+                String url = download.url().toASCIIString().replace("'", "%27").replace("$", "%24");
+                instructions.add("ADD " + url + " /" + name);
+              }
+            });
+    if (!sameName.isEmpty()) {
+      instructions.add(0, "COPY " + String.join(" ", sameName) + " /");
+    }
+    return String.join("\n", instructions);
   }
 
-  /** By relative path. */
-  Map<String, SafeFiles.Content> files() {
-    return Collections.unmodifiableMap(files);
-  }
-
-  public static Digest digest(Map<String, Step.Input> inputs) {
-    StringBuilder listing = new StringBuilder();
-    inputs.forEach(
-        (file, input) -> {
-          if (input instanceof Step.Bytes bytes) {
-            listing.append(file).append(' ').append(Digest.of(bytes.content())).append('\n');
-          } else if (input instanceof Step.Download download) {
-            listing.append(file).append(' ').append(download.url()).append('\n');
-          }
-        });
-    return Digest.of(listing.toString().getBytes(UTF_8));
+  /** Returns whether there was any regular file to add. */
+  private boolean addTree(Step.AddFiles tree) {
+    boolean any = false;
+    for (Entry entry : tree.entries()) {
+      if (entry.content() instanceof Entry.RegularFile file) {
+        files.put(tree.directory() + entry.path(), file::writeTo);
+        any = true;
+      }
+    }
+    return any;
   }
 }

@@ -2,80 +2,108 @@ package dev.ingot.builder.containerfile;
 
 import static dev.ingot.builder.containerfile.ContainerfileSyntax.CONTINUED;
 import static dev.ingot.builder.containerfile.ContainerfileSyntax.NEWLINE;
+import static dev.ingot.builder.containerfile.ContainerfileSyntax.array;
+import static dev.ingot.builder.containerfile.ContainerfileSyntax.comment;
+import static dev.ingot.builder.containerfile.ContainerfileSyntax.word;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
-import dev.ingot.builder.DebianBootstrap;
-import dev.ingot.builder.engine.DownloadCache;
-import dev.ingot.builder.engine.NetworkAccess;
 import dev.ingot.builder.plan.Entry;
 import dev.ingot.builder.plan.Finish;
+import dev.ingot.builder.plan.ImageSettings;
+import dev.ingot.builder.plan.InstallFiles;
 import dev.ingot.builder.plan.Plan;
 import dev.ingot.builder.plan.Step;
-import dev.ingot.profile.Profile;
-import dev.ingot.system.SafeFiles;
+import dev.ingot.profile.Preflight;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** A plan as a Containerfile and its context, which plain Podman and BuildKit both build. */
 public final class Containerfile {
   public static final String FILE_NAME = "Containerfile";
   static final String SIGNATURE = "# Rendered by Ingot";
-  static final String BASE = "BASE";
-  static final String BASE_USER = "BASE_USER";
+
+  private static final String ABOUT_INPUTS =
+      """
+      # These stages only collect the files that the steps mount at /dev/ingot. The image keeps
+      # none of them. INGOT_INPUTS in a step is a digest of its files: Podman's layer cache does
+      # not look inside a mount, so a change has to show in the instruction.""";
+  private static final String RESTORE_USER =
+      """
+      # If the base has a USER, pass it as --build-arg BASE_USER=NAME to get it back.
+      ARG BASE_USER=""
+      USER "${BASE_USER}\"""";
+
+  /** Podman 4 does not support ${NAME:?}, so a shell does the test. */
+  private static final String REQUIRE_NEWLINE =
+      """
+      # Values below contain line feeds. Without this argument they would be lost, so stop.
+      ARG %1$s
+      RUN ["/bin/sh", "-c", ": \\"${%1$s:?see the top of the Containerfile}\\""]"""
+          .formatted(NEWLINE);
 
   private final BuildContext context = new BuildContext();
-  private final Set<BuildContext.Inputs> inputStages = new LinkedHashSet<>();
+  private final Map<String, String> inputStageByInstructions = new LinkedHashMap<>();
   private final List<String> body = new ArrayList<>();
   private final Map<String, Step> markers = new LinkedHashMap<>();
+  private final StepMounts mounts;
+  private final boolean runsPrograms;
+  private final boolean readableFiles;
   private final boolean needsNewline;
-  private final String text;
   private String stage = "foundation";
 
-  /**
-   * Renders {@code plan}.
-   *
-   * @param base the default of the build argument {@link #BASE}
-   * @param secrets the ids of the secrets that each step mounts
-   */
-  public Containerfile(Plan plan, Optional<String> base, List<String> secrets) {
-    List<String> settings = settings(plan.finish().settings());
-    needsNewline = settings.stream().anyMatch(line -> line.contains("\"${" + NEWLINE + "}\""));
-    addFoundation(plan.foundation(), secrets);
+  /** For Ingot's own builds, which add files as tars because that is faster and needs no shell. */
+  public static Containerfile forEngine(Plan plan, List<String> secrets) {
+    return new Containerfile(plan, Optional.empty(), secrets, false);
+  }
+
+  /** For people to read and build. {@code base} is the default of the build argument BASE. */
+  static Containerfile forPeople(Plan plan, Optional<String> base) {
+    return new Containerfile(plan, base, List.of(), true);
+  }
+
+  private Containerfile(Plan plan, Optional<String> base, List<String> secrets, boolean forPeople) {
+    mounts = new StepMounts(secrets);
+    runsPrograms =
+        plan.foundation().steps().stream().anyMatch(step -> step.action() instanceof Step.Run);
+    // If no step runs a program, the base may have no shell, and its USER must be left alone.
+    readableFiles = forPeople && runsPrograms;
+    String settings = instructions(plan.finish().settings());
+    needsNewline = settings.contains("\"${" + NEWLINE + "}\"");
+    addFoundation(plan.foundation());
     addFinish(plan.finish(), settings);
 
     List<String> blocks = new ArrayList<>();
     blocks.add(header(plan.name(), base.isPresent()));
-    blocks.add("ARG " + BASE + base.map(name -> "=" + ContainerfileSyntax.word(name)).orElse(""));
-    inputStages.forEach(inputs -> blocks.add(inputs.text()));
+    blocks.add("ARG BASE" + base.map(name -> "=" + word(name)).orElse(""));
+    if (!inputStageByInstructions.isEmpty()) {
+      blocks.add(ABOUT_INPUTS);
+    }
+    inputStageByInstructions.forEach((copies, name) -> blocks.add(inputStage(name, copies)));
     blocks.addAll(body);
-    text = String.join("\n\n", blocks) + "\n";
+    context.add(FILE_NAME, String.join("\n\n", blocks) + "\n");
   }
 
-  String text() {
-    return text;
+  /** The Containerfile itself and all that it reads. */
+  public BuildContext context() {
+    return context;
   }
 
-  Map<String, SafeFiles.Content> contextFiles() {
-    return context.files();
-  }
-
-  /** The steps in order, each by a piece of text that is in its instruction alone. */
+  /** The steps in order, each keyed by text that only its instruction contains. */
   public Map<String, Step> markers() {
     return Collections.unmodifiableMap(markers);
   }
 
-  /** The build arguments for a base of this name, which runs as this user. */
+  /** The build arguments for a base with this name and user. */
   public Map<String, String> arguments(String base, String baseUser) {
-    Map<String, String> arguments = new TreeMap<>(Map.of(BASE, base));
-    if (body.contains(restoreUser())) {
-      arguments.put(BASE_USER, baseUser);
+    Map<String, String> arguments = new TreeMap<>(Map.of("BASE", base));
+    if (runsPrograms) {
+      arguments.put("BASE_USER", baseUser);
     }
     if (needsNewline) {
       arguments.put(NEWLINE, "\n");
@@ -87,133 +115,153 @@ public final class Containerfile {
     return """
         %s from the profile %s. Change the profile, not this file.
         #
-        #   podman build%s%s ."""
+        #   podman build%s%s .
+        #
+        # With Docker, use "docker build -f Containerfile" and the same arguments."""
         .formatted(
             SIGNATURE,
             name,
-            hasBase ? "" : " --build-arg " + BASE + "=IMAGE",
+            hasBase ? "" : " --build-arg BASE=IMAGE",
             needsNewline ? " --build-arg " + NEWLINE + "=$'\\n'" : "");
   }
 
-  private void addFoundation(Plan.Foundation foundation, List<String> secrets) {
-    boolean runs = foundation.steps().stream().anyMatch(step -> step.action() instanceof Step.Run);
-    body.add("FROM ${" + BASE + "} AS foundation" + (runs ? "\nUSER 0:0" : ""));
+  private void addFoundation(Plan.Foundation foundation) {
+    body.add(
+        "# The foundation: the base, and the steps that run programs in it.\n"
+            + "FROM ${BASE} AS foundation"
+            + (runsPrograms ? "\nUSER 0:0" : ""));
     Map<String, String> env = new LinkedHashMap<>(foundation.buildEnv());
     for (Step step : foundation.steps()) {
       if (step.action() instanceof Step.Run run) {
-        Optional<BuildContext.Inputs> inputs =
-            Optional.of(run.inputs()).filter(files -> !files.isEmpty()).map(context::addInputs);
-        inputs.ifPresent(inputStages::add);
-        addRun(step, run, inputs, env, secrets);
+        addRun(step, describe(step, run), run, sharedInputStage(run), env);
       } else if (step.action() instanceof Step.BuilderStage builder) {
-        addAside(step, builder, env, secrets);
-      } else if (step.action() instanceof Step.AddFiles added) {
-        addLay(step, added);
+        addBuilderStage(step, builder.run(), env);
+      } else if (step.action() instanceof Step.AddFiles files) {
+        addFiles(step, files);
       } else if (step.action() instanceof Step.PutOnPath path) {
         body.add(
             "ENV PATH=%s:\"${PATH:-%s}\""
-                .formatted(ContainerfileSyntax.word(path.directory()), DebianBootstrap.PATH));
+                .formatted(word(path.directory()), Step.PutOnPath.DEFAULT_PATH));
         env.computeIfPresent("PATH", (name, rest) -> path.directory() + ":" + rest);
       }
     }
-    if (runs) {
-      body.add(restoreUser());
-    }
   }
 
-  private static String restoreUser() {
-    return """
-        # If the base has a USER, pass it as --build-arg %1$s=NAME to get it back.
-        ARG %1$s=""
-        USER "${%1$s}\""""
-        .formatted(BASE_USER);
+  /** A step's name, or the whole script if it is one of the profile's own. */
+  private static String describe(Step step, Step.Run run) {
+    return run.inputs().get(Plan.USER_SCRIPT) instanceof Step.Bytes script
+        ? "run " + script.contextPath() + ":\n" + new String(script.content(), UTF_8).indent(2)
+        : step.name();
+  }
+
+  /** Inputs are mounted from a stage, because SELinux forbids mounting the context itself. */
+  private Optional<String> sharedInputStage(Step.Run run) {
+    return run.inputs().isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            inputStageByInstructions.computeIfAbsent(
+                context.addInputs(run.inputs()), unused -> "inputs-" + nextNumber()));
+  }
+
+  private static String inputStage(String name, String instructions) {
+    return "FROM scratch AS " + name + "\n" + instructions;
+  }
+
+  private int nextNumber() {
+    return markers.size() + 1;
   }
 
   private void addRun(
-      Step step,
-      Step.Run run,
-      Optional<BuildContext.Inputs> inputs,
-      Map<String, String> env,
-      List<String> secrets) {
-    // ENV would stay in the image's config, and ARG loses to a variable of the base's.
-    String marker = "INGOT_STEP=" + (markers.size() + 1);
+      Step step, String about, Step.Run run, Optional<String> inputs, Map<String, String> env) {
+    // ENV would stay in the image's config, and a variable of the base would override an ARG.
+    String marker = "INGOT_STEP=" + nextNumber();
     List<String> command = new ArrayList<>(List.of("/usr/bin/env", marker));
-    env.forEach((name, value) -> command.add(name + "=" + value));
-    command.addAll(NetworkAccess.wrapper(secrets));
-    List<String> parts = new ArrayList<>();
-    if (DownloadCache.serve(run, secrets)) {
-      command.addAll(DownloadCache.WRAPPER);
-      parts.add(DownloadCache.MOUNT);
+    List<String> parts = new ArrayList<>(mounts.options(run));
+    if (inputs.isPresent()) {
+      parts.add(0, "--mount=type=bind,from=%s,target=%s".formatted(inputs.get(), Step.INPUTS));
+      command.add("INGOT_INPUTS=" + run.inputsDigest().shortHex());
     }
+    env.forEach((name, value) -> command.add(name + "=" + value));
+    command.addAll(mounts.wrappers(run));
     command.addAll(run.command());
-
-    inputs.ifPresent(
-        held ->
-            parts.add("--mount=type=bind,from=%s,target=%s".formatted(held.stage(), Step.INPUTS)));
-    secrets.forEach(id -> parts.add(NetworkAccess.mount(id)));
-    parts.add(ContainerfileSyntax.array(command));
+    parts.add(array(command));
 
     markers.put("\"" + marker + "\"", step);
-    String remark = run.remark().isEmpty() ? step.name() : "run:\n" + run.remark().indent(2);
-    body.add(ContainerfileSyntax.comment(remark) + "\nRUN " + String.join(CONTINUED, parts));
+    body.add(comment(about) + "\nRUN " + String.join(CONTINUED, parts));
   }
 
-  private void addAside(
-      Step step, Step.BuilderStage builder, Map<String, String> env, List<String> secrets) {
-    int number = markers.size() + 1;
-    // Podman holds back a stage that directly follows its own base, and starts the next beside it.
-    // If the step then fails, that one's container stays. So the inputs come in between.
-    BuildContext.Inputs inputs = context.addInputs(builder.run().inputs()).again(number);
-    body.add(inputs.text());
-    body.add("FROM %s AS aside-%d".formatted(stage, number));
-    addRun(step, builder.run(), Optional.of(inputs), env, secrets);
+  private void addBuilderStage(Step step, Step.Run run, Map<String, String> env) {
+    int number = nextNumber();
+    // Podman delays a stage that directly follows its own base, and starts the next in parallel.
+    // If the step then fails, that one's container is left behind. So the inputs go in between.
+    body.add(inputStage("inputs-" + number, context.addInputs(run.inputs())));
     body.add(
-        "FROM %s AS foundation-%d\nCOPY --from=aside-%<d %s/ /"
-            .formatted(stage, number, Step.BuilderStage.MADE));
+        "# A temporary stage. The image gets only what the step writes to %s.\nFROM %s AS builder-%s"
+            .formatted(Step.BuilderStage.OUTPUT, stage, number));
+    addRun(step, step.name(), run, Optional.of("inputs-" + number), env);
+    body.add(
+        "FROM %s AS foundation-%s\nCOPY --from=builder-%<s %s/ /"
+            .formatted(stage, number, Step.BuilderStage.OUTPUT));
     stage = "foundation-" + number;
   }
 
-  private void addLay(Step step, Step.AddFiles added) {
-    // Unlike COPY, unpacking a tar leaves the directories and links on the way to a file as they
-    // are.
-    String instruction = "ADD " + context.addTar(added.entries()) + " /";
-    String paths = added.entries().stream().map(Entry::path).collect(Collectors.joining("\n"));
-    markers.put(instruction, step);
-    body.add(
-        ContainerfileSyntax.comment(step.name() + ":\n" + paths.indent(2)) + "\n" + instruction);
+  private boolean isReadable(Step.AddFiles files) {
+    return readableFiles && InstallFiles.supports(files);
   }
 
-  private void addFinish(Finish finish, List<String> settings) {
-    body.add("FROM " + stage);
-    if (!finish.entries().isEmpty()) {
-      Step.AddFiles added = new Step.AddFiles(finish.entries());
-      addLay(new Step("files", finish.location(), added), added);
+  private void addFiles(Step step, Step.AddFiles files) {
+    String paths = files.entries().stream().map(Entry::path).collect(joining("\n")).indent(2);
+    if (isReadable(files)) {
+      Step.Run run = InstallFiles.of(files);
+      String about =
+          "%s, from %s/ with the modes and owners in %<s.list:\n"
+              .formatted(step.name(), files.directory());
+      addRun(step, about + paths, run, sharedInputStage(run), Map.of());
+    } else {
+      // Unlike COPY, unpacking a tar leaves existing parent directories and links as they are.
+      String instruction = "ADD " + context.addTar(files.entries()) + " /";
+      markers.put(instruction, step);
+      body.add(comment(step.name() + ":\n" + paths) + "\n" + instruction);
+    }
+  }
+
+  private void addFinish(Finish finish, String settings) {
+    body.add("# The finish: files and settings.\nFROM " + stage);
+    Step.AddFiles files = new Step.AddFiles("rootfs", finish.entries());
+    if (!files.entries().isEmpty()) {
+      addFiles(new Step("files", finish.location(), files), files);
+    }
+    if (runsPrograms) {
+      body.add(RESTORE_USER);
     }
     if (needsNewline) {
-      // Podman 4 does not know ${NAME:?}.
-      body.add(
-          """
-          # Values below hold line feeds. Stop, rather than drop them, if the argument is missing.
-          ARG %1$s
-          RUN ["/bin/sh", "-c", ": \\"${%1$s:?see the top of the Containerfile}\\""]"""
-              .formatted(NEWLINE));
+      body.add(REQUIRE_NEWLINE);
     }
-    body.add(String.join("\n", settings));
-    if (finish.settings().workdir().isPresent()) {
-      finish.entries().stream()
-          .filter(entry -> entry.content() instanceof Entry.Text)
-          .findFirst()
-          .map(entry -> context.addTar(List.of(entry)))
-          .ifPresent(
-              tar ->
-                  body.add(
-                      "# Podman 4 makes a WORKDIR only along with a later layer, so one file comes again.\nADD "
-                          + tar
-                          + " /"));
+    body.add(settings);
+    if (finish.settings().get(ImageSettings.Field.WORKDIR).isPresent()) {
+      // Every image has the preflight script.
+      files.entries().stream()
+          .filter(entry -> entry.path().equals(Preflight.PATH))
+          .filter(entry -> entry.content() instanceof Entry.RegularFile)
+          .forEach(entry -> addAgain(entry, files));
     }
   }
 
-  private static List<String> settings(Profile.Settings settings) {
+  private void addAgain(Entry entry, Step.AddFiles files) {
+    body.add(
+        "# Podman 4 creates a WORKDIR only together with a later layer, so add one file again.\n"
+            + (isReadable(files)
+                ? "COPY --chmod=%04o --chown=%s:%s %s%s %<s"
+                    .formatted(
+                        entry.mode(),
+                        entry.owner().uid(),
+                        entry.owner().gid(),
+                        files.directory(),
+                        entry.path())
+                : "ADD " + context.addTar(List.of(entry)) + " /"));
+  }
+
+  private static String instructions(ImageSettings settings) {
     List<String> lines = new ArrayList<>();
     if (!settings.env().isEmpty()) {
       lines.add("ENV " + pairs(settings.env()));
@@ -222,28 +270,20 @@ public final class Containerfile {
       lines.add(
           "ENV %1$s=%2$s\"${%1$s:+:$%1$s}\""
               .formatted(
-                  Finish.LIBRARY_PATH,
-                  ContainerfileSyntax.word(String.join(":", settings.libraryPaths()))));
+                  ImageSettings.LIBRARY_PATH, word(String.join(":", settings.libraryPaths()))));
     }
     lines.add("LABEL " + pairs(settings.labels()));
-    settings.user().ifPresent(user -> lines.add("USER " + ContainerfileSyntax.word(user)));
     settings
-        .workdir()
-        .ifPresent(directory -> lines.add("WORKDIR " + ContainerfileSyntax.word(directory)));
-    settings
-        .entrypoint()
-        .ifPresent(words -> lines.add("ENTRYPOINT " + ContainerfileSyntax.array(words)));
-    settings.cmd().ifPresent(words -> lines.add("CMD " + ContainerfileSyntax.array(words)));
-    return lines;
+        .fields()
+        .forEach(
+            (field, value) ->
+                lines.add(field + " " + (field.isList ? array(value) : word(value.get(0)))));
+    return String.join("\n", lines);
   }
 
   private static String pairs(Map<String, String> values) {
     return values.entrySet().stream()
-        .map(
-            pair ->
-                ContainerfileSyntax.word(pair.getKey())
-                    + "="
-                    + ContainerfileSyntax.word(pair.getValue()))
-        .collect(Collectors.joining(CONTINUED));
+        .map(pair -> word(pair.getKey()) + "=" + word(pair.getValue()))
+        .collect(joining(CONTINUED));
   }
 }

@@ -7,9 +7,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** How text reaches a Containerfile unchanged, in the forms that Buildah and BuildKit share. */
+/** Quotes text for a Containerfile, using only syntax on which Buildah and BuildKit agree. */
 final class ContainerfileSyntax {
-  /** The build argument that stands for a line feed, which no instruction can hold. */
+  /** The build argument that stands for a line feed, which no instruction can contain. */
   static final String NEWLINE = "INGOT_NEWLINE";
 
   static final String CONTINUED = " \\\n    ";
@@ -56,7 +56,7 @@ final class ContainerfileSyntax {
   }
 
   private static String string(String text) {
-    // A continued line is dropped if it reads as a comment or as blank, so each opens in an escape.
+    // A continuation line that looks blank or like a comment is dropped, so start with an escape.
     List<String> lines = new ArrayList<>();
     for (String piece : pieces(text)) {
       boolean escape = !lines.isEmpty() && !Character.isSurrogate(piece.charAt(0));

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Recognises in a failed step's output that the profile is not to blame. */
+/** Recognises failures that the environment caused, rather than the profile, in a step's output. */
 final class BuildErrorClassifier {
-  private record Cause(Pattern sign, String advice) {
-    Cause(String advice, String... signs) {
-      this(Pattern.compile(String.join("|", signs), Pattern.CASE_INSENSITIVE), advice);
+  private record Cause(Pattern pattern, String advice) {
+    Cause(String advice, String... patterns) {
+      this(Pattern.compile(String.join("|", patterns), Pattern.CASE_INSENSITIVE), advice);
     }
   }
 
@@ -62,10 +62,10 @@ final class BuildErrorClassifier {
 
   private BuildErrorClassifier() {}
 
-  /** The cause and the next step, as sentences. */
+  /** The cause and what to do about it. */
   static Optional<String> find(String output) {
     return KNOWN.stream()
-        .filter(cause -> cause.sign().matcher(output).find())
+        .filter(cause -> cause.pattern().matcher(output).find())
         .map(Cause::advice)
         .findFirst();
   }

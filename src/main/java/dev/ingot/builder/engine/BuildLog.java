@@ -24,7 +24,7 @@ final class BuildLog {
       Pattern.compile("(\\[\\d+/\\d+] )?STEP \\d+/\\d+: |#\\d+ (\\[|exporting )");
   private static final Pattern BUILDKIT_OUTPUT = Pattern.compile("#\\d+ \\d+\\.\\d+( |$)");
   private static final Pattern CACHED = Pattern.compile("--> Using cache |#\\d+ CACHED");
-  private static final Pattern CHATTER =
+  private static final Pattern NOISE =
       Pattern.compile("--> [0-9a-f]{11}|#\\d+ (sha256:|DONE |transferring |\\.\\.\\.)");
 
   /** The engine says that a step's program ran and failed. What follows only repeats the step. */
@@ -70,13 +70,13 @@ final class BuildLog {
       if (current != null && !verbose) {
         progress.note("    unchanged, so reused");
       }
-    } else if (!CHATTER.matcher(line).lookingAt()) {
+    } else if (!NOISE.matcher(line).lookingAt()) {
       Matcher prefix = BUILDKIT_OUTPUT.matcher(line);
       keep(printable(prefix.lookingAt() ? line.substring(prefix.end()) : line));
     }
   }
 
-  /** Whether BuildKit and its client lost each other, as they now and then do on a busy machine. */
+  /** Whether the client lost its connection to BuildKit, which can happen on a busy machine. */
   boolean lostConnection() {
     return exitStatus == null && !tail.isEmpty() && CONNECTION_LOST.matcher(tail.getLast()).find();
   }
@@ -85,15 +85,15 @@ final class BuildLog {
   Failure failure() {
     String output = String.join("\n", tail);
     String shown = output.isEmpty() ? "" : "\n" + output.indent(2).stripTrailing();
-    Optional<String> outsideCause = BuildErrorClassifier.find(output);
-    String advice = outsideCause.map(cause -> "\n" + cause).orElse("");
+    Optional<String> externalCause = BuildErrorClassifier.find(output);
+    String advice = externalCause.map(cause -> "\n" + cause).orElse("");
     if (current == null) {
       return Failure.environment("the engine could not build the image:" + shown + advice);
     }
-    // Files that cannot be laid are the profile's fault; a program that never ran is not.
+    // Files that cannot be added are the profile's fault; a program that never ran is not.
     boolean stepAtFault = exitStatus != null || current.action() instanceof Step.AddFiles;
     return new Failure(
-        stepAtFault && outsideCause.isEmpty() ? Fault.IMAGE : Fault.ENVIRONMENT,
+        stepAtFault && externalCause.isEmpty() ? Fault.IMAGE : Fault.ENVIRONMENT,
         "%s: the step \"%s\" failed%s%s%s"
             .formatted(
                 current.location(),
@@ -134,7 +134,7 @@ final class BuildLog {
         line.length() <= KEPT_LINE_LENGTH ? line : line.substring(0, KEPT_LINE_LENGTH) + "...");
   }
 
-  /** What a terminal would end up showing, with nothing left that could steer one. */
+  /** What a terminal would end up showing, without control sequences or secrets. */
   private String printable(String line) {
     String text = line.stripTrailing();
     return redactor.redact(text.substring(text.lastIndexOf('\r') + 1));

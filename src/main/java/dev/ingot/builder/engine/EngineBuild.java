@@ -2,7 +2,7 @@ package dev.ingot.builder.engine;
 
 import dev.ingot.builder.BuildJob;
 import dev.ingot.builder.containerfile.Containerfile;
-import dev.ingot.builder.containerfile.Renderer;
+import dev.ingot.builder.containerfile.StepMounts;
 import dev.ingot.builder.plan.Fingerprint;
 import dev.ingot.builder.plan.Finish;
 import dev.ingot.builder.plan.Plan;
@@ -15,16 +15,16 @@ import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Redactor;
+import dev.ingot.system.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 
-/** Has an engine build a plan. The result gets no name, so a failure moves no tag. */
+/** Builds a plan in an engine. The result is not tagged, so a failed build changes no tag. */
 public final class EngineBuild {
   private final BuildJob job;
   private final Invocation invocation;
@@ -38,13 +38,13 @@ public final class EngineBuild {
 
   public EngineImage foundation(Fingerprint fingerprint, EngineImage base) {
     Plan whole = job.plan();
-    Finish mark =
+    Finish label =
         Finish.ofLabel(
             Fingerprint.LABEL, fingerprint.digest().toString(), whole.finish().location());
     List<Secret> secrets = new ArrayList<>(job.options().secrets());
     secrets.addAll(NetworkAccess.secrets(job));
-    secrets.add(DownloadCache.script());
-    return run(new Plan(whole.name(), whole.foundation(), mark), base, secrets);
+    secrets.add(Secret.of(StepMounts.CACHE_SCRIPT, Resources.text(EngineBuild.class, "cache.sh")));
+    return run(new Plan(whole.name(), whole.foundation(), label), base, secrets);
   }
 
   public EngineImage finish(Finish finish, EngineImage foundation) {
@@ -56,8 +56,8 @@ public final class EngineBuild {
 
   private EngineImage run(Plan plan, EngineImage base, List<Secret> secrets) {
     Containerfile containerfile =
-        new Containerfile(plan, Optional.empty(), secrets.stream().map(Secret::id).toList());
-    // BuildKit takes no id after FROM, and any shared name could move during the build.
+        Containerfile.forEngine(plan, secrets.stream().map(Secret::id).toList());
+    // BuildKit accepts no image id after FROM, and a shared tag could move during the build.
     String pinned = "localhost/ingot/building:" + UUID.randomUUID();
     Cleanup.Task unpin = invocation.cleanup().defer(() -> engine.removeTag(pinned));
     try (unpin) {
@@ -72,7 +72,7 @@ public final class EngineBuild {
         Cleanup.Held<Path> secretDirectory = invocation.scratchDirectory()) {
       Path context = scratch.value().resolve("context");
       Path idFile = scratch.value().resolve("id");
-      new Renderer(invocation.cleanup()).write(containerfile, context);
+      containerfile.context().writeTo(context);
 
       List<String> options = new ArrayList<>();
       options.add("--iidfile=" + idFile);
@@ -116,7 +116,8 @@ public final class EngineBuild {
   }
 
   private boolean succeeds(Command build, BuildLog log, String uniqueArgument) {
-    try (PodmanStop stop = new PodmanStop(invocation.cleanup(), uniqueArgument)) {
+    try (PodmanBuildStopper stopper =
+        new PodmanBuildStopper(invocation.cleanup(), uniqueArgument)) {
       int exitCode =
           invocation
               .processes()
@@ -124,7 +125,7 @@ public final class EngineBuild {
                   build,
                   line -> {
                     if (engine.kind() == EngineKind.PODMAN) {
-                      stop.arm();
+                      stopper.arm();
                     }
                     log.accept(line);
                   });
@@ -138,9 +139,9 @@ public final class EngineBuild {
       String id = Files.readString(idFile).strip();
       return engine
           .inspect(id)
-          .orElseThrow(() -> Failure.environment(engine + " built " + id + ", but lacks it"));
+          .orElseThrow(() -> Failure.environment(engine + " built " + id + ", but cannot find it"));
     } catch (IOException e) {
-      throw Failure.io("learn which image " + engine + " built", e);
+      throw Failure.io("find out which image " + engine + " built", e);
     }
   }
 }

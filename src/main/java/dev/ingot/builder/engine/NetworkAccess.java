@@ -1,6 +1,7 @@
 package dev.ingot.builder.engine;
 
 import dev.ingot.builder.BuildJob;
+import dev.ingot.builder.containerfile.StepMounts;
 import dev.ingot.http.Proxies;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Resources;
@@ -21,20 +22,18 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The proxies and roots with which steps reach the network. They travel as secrets, so they are in
- * no layer, no history, no argument and no cache key.
+ * The proxies and CA certificates that steps need to reach the network. They are passed as secrets,
+ * so they appear in no layer, history, argument or cache key.
  */
-public final class NetworkAccess {
-  static final String PREFIX = "dev.ingot.";
-  private static final String SCRIPT = PREFIX + "access";
+final class NetworkAccess {
 
   private NetworkAccess() {}
 
-  /** None, if the network needs nothing special. */
+  /** Empty if the network needs nothing special. */
   static List<Secret> secrets(BuildJob job) {
     Environment environment = job.invocation().environment();
     Set<CaCertificate> roots = new LinkedHashSet<>();
-    job.plan().finish().roots().forEach(root -> roots.add(root.value()));
+    job.plan().finish().certificates().forEach(root -> roots.add(root.value()));
     job.options().extraRoots().forEach(root -> roots.add(new CaCertificate(root)));
     environment
         .get("SSL_CERT_FILE")
@@ -51,36 +50,23 @@ public final class NetworkAccess {
       return List.of();
     }
 
-    StringBuilder script = new StringBuilder();
-    proxies.forEach(
-        (name, value) ->
-            script.append("export ").append(name).append('=').append(Sh.quote(value)).append('\n'));
-    script
-        .append("variables=")
-        .append(Sh.quote(String.join(" ", TrustVariables.NAMES)))
-        .append('\n');
-    script
-        .append("bundles=")
-        .append(
-            Sh.quote(TrustStoreLayout.RED_HAT.bundle() + " " + TrustStoreLayout.DEBIAN.bundle()))
-        .append('\n');
-    script.append(Resources.text(NetworkAccess.class, "access.sh"));
-    List<Secret> secrets = new ArrayList<>(List.of(Secret.of(SCRIPT, script.toString())));
+    String script =
+        (proxies.isEmpty()
+                ? ""
+                : Sh.assignments(proxies) + "export " + Sh.join(proxies.keySet()) + "\n")
+            + Sh.assignments(
+                Map.of(
+                    "variables",
+                    String.join(" ", TrustVariables.NAMES),
+                    "bundles",
+                    TrustStoreLayout.RED_HAT.bundle() + " " + TrustStoreLayout.DEBIAN.bundle()))
+            + Resources.text(NetworkAccess.class, "access.sh");
+    List<Secret> secrets = new ArrayList<>(List.of(Secret.of(StepMounts.NETWORK_SCRIPT, script)));
     if (!roots.isEmpty()) {
-      secrets.add(Secret.of(PREFIX + "roots", pem(roots)));
-      secrets.add(Secret.of(PREFIX + "public-roots", pem(JavaTrustStore.own())));
+      secrets.add(Secret.of(StepMounts.OWN_SECRET + "roots", pem(roots)));
+      secrets.add(Secret.of(StepMounts.OWN_SECRET + "public-roots", pem(JavaTrustStore.own())));
     }
     return secrets;
-  }
-
-  /** The option of RUN for a secret. Ingot's own go under /dev, where no mount point stays. */
-  public static String mount(String id) {
-    return "--mount=type=secret,id=" + id + (id.startsWith(PREFIX) ? ",target=/dev/" + id : "");
-  }
-
-  /** What to put before a step's command. */
-  public static List<String> wrapper(List<String> secrets) {
-    return secrets.contains(SCRIPT) ? List.of("/bin/sh", "/dev/" + SCRIPT) : List.of();
   }
 
   private static String pem(Collection<CaCertificate> roots) {

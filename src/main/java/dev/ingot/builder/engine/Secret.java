@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A value that the foundation's steps find at {@code /run/secrets/ID}, and nobody else sees. */
+/** A value that the foundation's steps find at {@code /run/secrets/ID}, and that is never shown. */
 public final class Secret {
   /** BuildKit's own limit. */
   private static final int MAX_BYTES = 500 << 10;
@@ -78,7 +78,7 @@ public final class Secret {
     try {
       return Files.write(privateDirectory.resolve(id), value);
     } catch (IOException e) {
-      throw Failure.io("hand the secret " + id + " to the engine", e);
+      throw Failure.io("pass the secret " + id + " to the engine", e);
     }
   }
 

@@ -8,9 +8,9 @@ import dev.ingot.profile.ImageFile.Owner;
 import java.util.Optional;
 
 /** Looks up an image's user as engines do. */
-final class Accounts {
-  static final String USERS = "/etc/passwd";
-  static final String GROUPS = "/etc/group";
+public final class Accounts {
+  public static final String USERS = "/etc/passwd";
+  public static final String GROUPS = "/etc/group";
 
   private Accounts() {}
 

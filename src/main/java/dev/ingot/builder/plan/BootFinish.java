@@ -2,19 +2,18 @@ package dev.ingot.builder.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.ingot.builder.DebianBootstrap;
+import dev.ingot.builder.plan.ImageSettings.Field;
 import dev.ingot.check.boot.BootcCheck;
 import dev.ingot.check.boot.KargsFile;
 import dev.ingot.profile.Boot;
-import dev.ingot.profile.ImageFile;
 import dev.ingot.profile.Profile;
 import dev.ingot.profile.Python;
 import dev.ingot.system.Sh;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -22,20 +21,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A booted machine ignores an image's config, so a bootable image says it all in files. Each is
- * named for the profile, and so adds to those of a base that Ingot built.
+ * A booted machine ignores an image's config, so a bootable image carries its settings in files.
+ * Their names include the profile's, so they add to the files of a base that Ingot built.
  */
 record BootFinish(Profile profile, Boot boot) {
   private static final String SYSTEM_UNITS = "/usr/lib/systemd/system/";
   private static final String LOCAL_UNITS = "/etc/systemd/system/";
 
-  /** The same finish, with what a bootable image adds. The profile's own files win. */
+  /** The same finish, with what a bootable image adds. The profile's own files take precedence. */
   static Finish addTo(Finish finish, Profile profile) {
     return profile.boot().map(boot -> new BootFinish(profile, boot).addTo(finish)).orElse(finish);
-  }
-
-  static Entry text(String path, String text) {
-    return new Entry(path, new Entry.Text(text), 0644, ImageFile.Owner.ROOT);
   }
 
   private Finish addTo(Finish finish) {
@@ -43,28 +38,25 @@ record BootFinish(Profile profile, Boot boot) {
     Stream.of(kernel(), units(), environment(), finish.entries())
         .flatMap(List::stream)
         .forEach(entry -> entries.put(entry.path(), entry));
-    Map<String, String> labels = new LinkedHashMap<>(finish.settings().labels());
-    labels.put(BootcCheck.LABEL, "1");
+    Map<Field, List<String>> fields = new EnumMap<>(finish.settings().fields());
+    fields.keySet().removeAll(Set.of(Field.USER, Field.WORKDIR, Field.ENTRYPOINT));
+    fields.putIfAbsent(Field.CMD, List.of("/sbin/init"));
     // With LD_LIBRARY_PATH, a check in a container would find libraries that the machine does not.
-    Profile.Settings settings =
-        new Profile.Settings(
-            profile.settings().env(),
-            List.of(),
-            labels,
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            finish.settings().cmd().or(() -> Optional.of(List.of("/sbin/init"))));
-    return new Finish(finish.roots(), List.copyOf(entries.values()), settings, finish.location());
+    ImageSettings settings =
+        new ImageSettings(profile.settings().env(), List.of(), finish.settings().labels(), fields)
+            .withLabel(BootcCheck.LABEL, "1");
+    return new Finish(
+        finish.certificates(), List.copyOf(entries.values()), settings, finish.location());
   }
 
   private List<Entry> kernel() {
     List<Entry> entries = new ArrayList<>();
     if (!boot.load().isEmpty()) {
-      entries.add(text(own("/usr/lib/modules-load.d/", ".conf"), lines("", boot.load())));
+      entries.add(Entry.text(path("/usr/lib/modules-load.d/", ".conf"), lines("", boot.load())));
     }
     if (!boot.arguments().isEmpty()) {
-      entries.add(text(own(KargsFile.DIRECTORY + "/", ".toml"), KargsFile.write(boot.arguments())));
+      entries.add(
+          Entry.text(path(KargsFile.DIRECTORY + "/", ".toml"), KargsFile.write(boot.arguments())));
     }
     return entries;
   }
@@ -78,21 +70,19 @@ record BootFinish(Profile profile, Boot boot) {
     List<String> presets =
         boot.units().stream().map(unit -> unit.replaceFirst("@(.+)(\\.\\w+)$", "@$2 $1")).toList();
     entries.add(
-        text(own("/usr/lib/systemd/system-preset/00-", ".preset"), lines("enable ", presets)));
+        Entry.text(
+            path("/usr/lib/systemd/system-preset/00-", ".preset"), lines("enable ", presets)));
     return entries;
   }
 
   private Entry link(String unit) {
     String type = unit.substring(unit.lastIndexOf('.') + 1);
-    String wanter = Set.of("socket", "timer", "path").contains(type) ? type + "s" : "multi-user";
+    String target = Set.of("socket", "timer", "path").contains(type) ? type + "s" : "multi-user";
     String file = unit.replaceFirst("@.+(\\.\\w+)$", "@$1");
-    boolean local =
-        profile.files().stream().anyMatch(laid -> laid.path().equals(LOCAL_UNITS + file));
-    return new Entry(
-        LOCAL_UNITS + wanter + ".target.wants/" + unit,
-        new Entry.Link((local ? LOCAL_UNITS : SYSTEM_UNITS) + file),
-        0777,
-        ImageFile.Owner.ROOT);
+    boolean local = profile.files().stream().anyMatch(own -> own.path().equals(LOCAL_UNITS + file));
+    return Entry.link(
+        LOCAL_UNITS + target + ".target.wants/" + unit,
+        (local ? LOCAL_UNITS : SYSTEM_UNITS) + file);
   }
 
   private List<Entry> environment() {
@@ -102,7 +92,7 @@ record BootFinish(Profile profile, Boot boot) {
     Map<String, String> forServices = new LinkedHashMap<>(env);
     if (profile.foundation().python().isUsed() && !env.containsKey("PATH")) {
       forShells += "export PATH=" + Python.PROGRAMS + ":\"$PATH\"\n";
-      forServices.put("PATH", Python.PROGRAMS + ":" + DebianBootstrap.PATH);
+      forServices.put("PATH", Python.PROGRAMS + ":" + Step.PutOnPath.DEFAULT_PATH);
     }
     List<String> assignments =
         forServices.entrySet().stream()
@@ -111,9 +101,9 @@ record BootFinish(Profile profile, Boot boot) {
     return assignments.isEmpty()
         ? List.of()
         : List.of(
-            text(own("/etc/profile.d/", ".sh"), forShells),
-            text(
-                own("/usr/lib/systemd/system.conf.d/", ".conf"),
+            Entry.text(path("/etc/profile.d/", ".sh"), forShells),
+            Entry.text(
+                path("/usr/lib/systemd/system.conf.d/", ".conf"),
                 "[Manager]\n" + lines("DefaultEnvironment=", assignments)));
   }
 
@@ -126,8 +116,8 @@ record BootFinish(Profile profile, Boot boot) {
     return "\"" + escaped + "\"";
   }
 
-  private String own(String start, String extension) {
-    return start + "ingot-" + profile.name() + extension;
+  private String path(String prefix, String extension) {
+    return prefix + "ingot-" + profile.name() + extension;
   }
 
   private static String lines(String prefix, List<String> items) {

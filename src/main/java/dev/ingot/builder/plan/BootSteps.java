@@ -2,13 +2,13 @@ package dev.ingot.builder.plan;
 
 import dev.ingot.check.boot.BootChecks;
 import dev.ingot.check.boot.ModulesCheck;
+import dev.ingot.check.inventory.PackageManager;
 import dev.ingot.check.inventory.PackageSpec;
 import dev.ingot.profile.Boot;
 import dev.ingot.profile.Profile;
 import dev.ingot.system.Text;
 import dev.ingot.yaml.Located;
 import dev.ingot.yaml.SourceLocation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,11 +19,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The steps of a bootable image. Modules are built before the packages and the initramfs is made
- * before {@code pip} and {@code run}, so that a profile which adds to those repeats neither.
+ * The steps of a bootable image. Modules are built before {@code packages}, and the initramfs
+ * before {@code pip} and {@code run}, so that a change to those keys does not repeat the slow
+ * steps.
  */
 record BootSteps(Profile profile, Boot boot) {
-  private static final String SCRIPT = "boot.sh";
 
   /** Where in the foundation a step goes. */
   enum Phase {
@@ -44,16 +44,14 @@ record BootSteps(Profile profile, Boot boot) {
       case AFTER_PACKAGES ->
           Stream.concat(
                   moduleSettings().stream(),
-                  Stream.of(
-                      new Step(
-                          "depmod and initramfs", boot.location(), script("initramfs", List.of()))))
+                  Stream.of(new Step("depmod and initramfs", boot.location(), script("initramfs"))))
               .toList();
       case LAST ->
           List.of(
               new Step(
-                  "ldconfig and tidying",
+                  "ldconfig and clean-up",
                   boot.location(),
-                  script("close", profile.settings().libraryPaths())));
+                  script("finalize").withArguments(profile.settings().libraryPaths())));
     };
   }
 
@@ -61,7 +59,7 @@ record BootSteps(Profile profile, Boot boot) {
     return new Step(
         "bootable base",
         profile.base().from().isEmpty() ? boot.location() : profile.base().from().get(0).location(),
-        script("base", List.of()));
+        script("base"));
   }
 
   private List<Step> kernel() {
@@ -72,7 +70,7 @@ record BootSteps(Profile profile, Boot boot) {
             new Step(
                 "kernel: " + summary(packages),
                 packages.get(0).location(),
-                installing("kernel", specs(packages))));
+                installing("kernel").withArguments(specs(packages))));
   }
 
   private List<Step> dkms() {
@@ -81,25 +79,22 @@ record BootSteps(Profile profile, Boot boot) {
       return List.of();
     }
     SourceLocation location = sources.get(0).location();
-    List<String> arguments =
-        new ArrayList<>(List.of(Step.BuilderStage.MADE, ModulesCheck.DKMS_RECORDS));
-    arguments.addAll(specs(sources));
-    Step build =
-        new Step(
-            "DKMS: " + summary(sources),
-            location,
-            new Step.BuilderStage(installing("dkms", arguments)));
-    // Sources that stay need headers. Left to choose, dnf takes the newest, and their kernel too.
+    Step.Run run =
+        installing("dkms")
+            .withArguments(List.of(Step.BuilderStage.OUTPUT, ModulesCheck.DKMS_RECORDS))
+            .withArguments(specs(sources));
+    Step build = new Step("DKMS: " + summary(sources), location, new Step.BuilderStage(run));
+    // Sources that stay in the image need headers. dnf would pick the newest, and add their kernel.
     Set<String> staying =
         profile.foundation().packages().stream()
             .map(item -> item.value().name())
             .collect(Collectors.toSet());
     return sources.stream().anyMatch(source -> staying.contains(source.value().name()))
-        ? List.of(new Step("kernel headers", location, installing("headers", List.of())), build)
+        ? List.of(new Step("kernel headers", location, installing("headers")), build)
         : List.of(build);
   }
 
-  /** The initramfs takes a copy of these, so they cannot wait for the finish. */
+  /** The initramfs contains a copy of these files, so they cannot wait for the finish. */
   private Optional<Step> moduleSettings() {
     SortedMap<String, String> files = new TreeMap<>();
     boot.block().forEach(module -> files.put("block-" + module, "blacklist " + module));
@@ -111,28 +106,28 @@ record BootSteps(Profile profile, Boot boot) {
         files.entrySet().stream()
             .map(
                 file ->
-                    BootFinish.text(
+                    Entry.text(
                         "/usr/lib/modprobe.d/ingot-" + file.getKey() + ".conf",
                         file.getValue() + "\n"))
             .toList();
     return entries.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Step("module settings", boot.location(), new Step.AddFiles(entries)));
+        : Optional.of(
+            new Step(
+                "module settings", boot.location(), new Step.AddFiles("rootfs-modules", entries)));
   }
 
-  private Step.Run installing(String verb, List<String> arguments) {
-    String manager = Text.enumName(profile.base().packageManager().orElseThrow());
-    return script(
-        verb,
-        Stream.concat(Stream.of(manager), arguments.stream()).toList(),
-        manager + ".sh",
-        "dkms.sh");
+  /** A command of boot.sh that installs packages. */
+  private Step.Run installing(String verb) {
+    PackageManager manager = profile.base().packageManager().orElseThrow();
+    return script(verb)
+        .withArguments(List.of(Text.enumName(manager)))
+        .withScripts(List.of(PackageSteps.script(manager), "dkms.sh"));
   }
 
-  private static Step.Run script(String verb, List<String> arguments, String... helpers) {
-    return Step.Run.script(
-            SCRIPT, Stream.concat(Stream.of(verb), arguments.stream()).toList(), helpers)
-        .withInputs(Map.of("kernels.sh", Step.Bytes.of(BootChecks.kernelFunctions())));
+  private static Step.Run script(String verb) {
+    return Step.Run.script("boot.sh", verb)
+        .withInputs(Map.of("kernels.sh", new Step.Script(BootChecks.kernelFunctions())));
   }
 
   private static List<String> specs(List<Located<PackageSpec>> packages) {
@@ -140,6 +135,6 @@ record BootSteps(Profile profile, Boot boot) {
   }
 
   private static String summary(List<Located<PackageSpec>> packages) {
-    return StepNames.of(String.join(", ", specs(packages)));
+    return Step.summary(String.join(", ", specs(packages)));
   }
 }

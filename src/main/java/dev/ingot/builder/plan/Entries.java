@@ -16,7 +16,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Turns a profile's {@code files} into entries, listing the directories among them. */
+/** Turns a profile's {@code files} into entries, expanding any directories. */
 final class Entries {
   private static final int PLAIN = 0644;
   private static final int EXECUTABLE = 0755;
@@ -26,7 +26,7 @@ final class Entries {
 
   private Entries() {}
 
-  /** In order of path. A file named on its own wins over the same one in a copied directory. */
+  /** Sorted by path. A file that is listed itself overrides the same one in a copied directory. */
   static List<Entry> of(List<ImageFile> files) {
     Entries entries = new Entries();
     files.stream().sorted(Comparator.comparing(ImageFile::path)).forEach(entries::add);
@@ -40,7 +40,7 @@ final class Entries {
       try {
         copy(file, file.path(), copy.source().toRealPath());
       } catch (IOException e) {
-        throw refusal(file, "cannot read %s: %s".formatted(copy.source(), Failure.reason(e)));
+        throw invalid(file, "cannot read %s: %s".formatted(copy.source(), Failure.reason(e)));
       }
     }
   }
@@ -56,7 +56,7 @@ final class Entries {
       int mode = file.mode().orElse(isExecutable(source) ? EXECUTABLE : PLAIN);
       put(file, path, new Entry.Copy(source), mode);
     } else {
-      throw refusal(file, source + " is not a file, a directory or a link");
+      throw invalid(file, source + " is not a file, a directory or a link");
     }
   }
 
@@ -65,8 +65,8 @@ final class Entries {
     try (Stream<Path> listing = Files.list(source)) {
       children = listing.toList();
     }
-    // A directory's entry would replace a link of the base's and reset its mode, so there is one
-    // only where the directory would otherwise be missing, or be root's.
+    // An entry for a directory would replace a link in the base and reset its mode. So add one only
+    // if the directory would otherwise be missing, or wrongly owned by root.
     if (children.isEmpty() || !file.owner().equals(ImageFile.Owner.ROOT)) {
       put(file, path, new Entry.Directory(), EXECUTABLE);
     }
@@ -77,12 +77,12 @@ final class Entries {
 
   private void put(ImageFile file, String path, Entry.Content content, int mode) {
     if (path.contains("/.wh.")) {
-      throw refusal(file, "an image cannot hold " + path + ", as .wh. marks a deleted file");
+      throw invalid(file, "an image cannot contain " + path + ", as .wh. marks a deleted file");
     }
     for (int slash = path.indexOf('/', 1); slash > 0; slash = path.indexOf('/', slash + 1)) {
       Entry parent = byPath.get(path.substring(0, slash));
-      if (parent != null && !(parent.content() instanceof Entry.Directory)) {
-        throw refusal(file, "cannot lay %s: %s is not a directory".formatted(path, parent.path()));
+      if (parent != null && !parent.isDirectory()) {
+        throw invalid(file, "cannot add %s: %s is not a directory".formatted(path, parent.path()));
       }
     }
     if (!(content instanceof Entry.Directory)) {
@@ -96,7 +96,7 @@ final class Entries {
     return modes != null && modes.readAttributes().permissions().contains(OWNER_EXECUTE);
   }
 
-  private static Failure refusal(ImageFile file, String cause) {
+  private static Failure invalid(ImageFile file, String cause) {
     return Failure.input(file.location() + ": " + cause);
   }
 }

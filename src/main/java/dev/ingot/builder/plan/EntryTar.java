@@ -6,7 +6,6 @@ import dev.ingot.oci.Digest;
 import dev.ingot.system.Failure;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.List;
@@ -14,7 +13,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 
-/** Entries as a tar whose bytes depend on nothing else: no times, no names of users, no parents. */
+/** Entries as a reproducible tar: fixed times, no user names, and no implied parent directories. */
 public record EntryTar(List<Entry> entries) {
   public Digest digest() {
     MessageDigest hasher = Digest.hasher();
@@ -40,13 +39,9 @@ public record EntryTar(List<Entry> entries) {
   }
 
   private static void write(Entry entry, TarArchiveOutputStream tar) throws IOException {
-    if (entry.content() instanceof Entry.Text text) {
-      write(entry, text.text().getBytes(UTF_8), tar);
-    } else if (entry.content() instanceof Entry.Bytes bytes) {
-      write(entry, bytes.bytes(), tar);
-    } else if (entry.content() instanceof Entry.Copy copy) {
-      tar.putArchiveEntry(header(entry, TarConstants.LF_NORMAL, Files.size(copy.source())));
-      Files.copy(copy.source(), tar);
+    if (entry.content() instanceof Entry.RegularFile file) {
+      tar.putArchiveEntry(header(entry, TarConstants.LF_NORMAL, file.size()));
+      file.writeTo(tar);
     } else if (entry.content() instanceof Entry.Link link) {
       TarArchiveEntry header = header(entry, TarConstants.LF_SYMLINK, 0);
       header.setLinkName(link.target());
@@ -56,12 +51,6 @@ public record EntryTar(List<Entry> entries) {
     }
   }
 
-  private static void write(Entry entry, byte[] bytes, TarArchiveOutputStream tar)
-      throws IOException {
-    tar.putArchiveEntry(header(entry, TarConstants.LF_NORMAL, bytes.length));
-    tar.write(bytes);
-  }
-
   private static TarArchiveEntry header(Entry entry, byte type, long size) {
     String name = entry.path().substring(1) + (type == TarConstants.LF_DIR ? "/" : "");
     TarArchiveEntry header = new TarArchiveEntry(name, type);
@@ -69,7 +58,7 @@ public record EntryTar(List<Entry> entries) {
     header.setMode(entry.mode());
     header.setIds(entry.owner().uid(), entry.owner().gid());
     header.setNames("", "");
-    header.setModTime(1000); // Some programs take a time of zero for a missing file.
+    header.setModTime(1000); // Some programs treat a time of zero as a missing file.
     return header;
   }
 }

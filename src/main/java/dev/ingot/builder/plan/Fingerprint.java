@@ -4,20 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ingot.builder.containerfile.BuildContext;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.Image;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Json;
 import java.util.TreeMap;
 
-/** Stands for all that decides a foundation's content, and for nothing else. */
+/** A digest of everything that determines a foundation's content, and of nothing else. */
 public record Fingerprint(Digest digest) {
   /** Marks a foundation, so that an image under the wrong tag is noticed. */
   public static final String LABEL = "dev.ingot.foundation";
 
   /**
-   * Covers what the steps do, but not their names or places.
+   * Covers what the steps do, but not their names or locations. The JSON keys are part of the
+   * digest: renaming one would invalidate every stored foundation.
    *
    * @param base the digest of its config, which is the same in every mirror
    */
@@ -41,7 +41,7 @@ public record Fingerprint(Digest digest) {
   private static void describe(Step.Run run, Plan.Foundation foundation, ObjectNode item) {
     run.command().forEach(item.putArray("run")::add);
     new TreeMap<>(foundation.buildEnv()).forEach(item.putObject("env")::put);
-    item.put("inputs", BuildContext.digest(new TreeMap<>(run.inputs())).toString());
+    item.put("inputs", run.inputsDigest().toString());
   }
 
   /** Its foundation's tag in a repository. */
@@ -53,7 +53,7 @@ public record Fingerprint(Digest digest) {
     return "localhost/ingot/foundation:" + digest.hex();
   }
 
-  public boolean marks(Image image) {
+  public boolean matches(Image image) {
     return digest.toString().equals(image.labels().get(LABEL));
   }
 }

@@ -9,7 +9,6 @@ import dev.ingot.yaml.Located;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** The steps that use the package manager. Each manager's script takes the same arguments. */
 final class PackageSteps {
@@ -29,33 +28,32 @@ final class PackageSteps {
     List<String> specs = packages.stream().map(item -> item.value().toString()).toList();
     return List.of(
         new Step(
-            "packages: " + StepNames.of(String.join(", ", specs)),
+            "packages: " + Step.summary(String.join(", ", specs)),
             packages.get(0).location(),
-            script(manager(profile), "install", specs, Map.of())));
+            Step.Run.script(script(manager(profile)), "install").withArguments(specs)));
   }
 
   private static Step repository(PackageManager manager, Repository repository, SigningKeys keys) {
     Map<String, Step.Input> inputs = new HashMap<>();
-    repository.keys().forEach(key -> inputs.put("key-" + (inputs.size() + 1), keys.input(key)));
-    List<String> arguments =
-        List.of(
+    for (Located<Repository.SigningKey> key : repository.keys()) {
+      String name = "key-" + (inputs.size() + 1);
+      inputs.put(name, keys.input(key, "keys/" + repository.name() + "/" + name));
+    }
+    Step.Run run =
+        Step.Run.script(
+            script(manager),
+            "repository",
             repository.name(),
             repository.url(),
             repository.priority().map(String::valueOf).orElse(""),
             repository.suite().orElse(""),
             String.join(" ", repository.components()));
     return new Step(
-        "repository " + repository.name(),
-        repository.location(),
-        script(manager, "repository", arguments, inputs));
+        "repository " + repository.name(), repository.location(), run.withInputs(inputs));
   }
 
-  private static Step.Run script(
-      PackageManager manager, String verb, List<String> arguments, Map<String, Step.Input> files) {
-    return Step.Run.script(
-            Text.enumName(manager) + ".sh",
-            Stream.concat(Stream.of(verb), arguments.stream()).toList())
-        .withInputs(files);
+  static String script(PackageManager manager) {
+    return Text.enumName(manager) + ".sh";
   }
 
   private static PackageManager manager(Profile profile) {

@@ -1,13 +1,26 @@
 package dev.ingot.builder.plan;
 
+import dev.ingot.profile.BaseSource;
 import dev.ingot.profile.ImageFile;
 import dev.ingot.profile.Profile;
+import dev.ingot.profile.lock.Lock;
+import dev.ingot.system.Failure;
+import dev.ingot.yaml.Located;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** All that a build does to its base. Making one reads local files, and changes nothing. */
+/**
+ * Everything that a build does to its base. Creating a plan reads local files, and changes nothing.
+ */
 public record Plan(String name, Foundation foundation, Finish finish) {
+  /** The name under which a step finds a script from the profile's {@code run}. */
+  public static final String USER_SCRIPT = "run.sh";
+
+  private static final int MAX_INLINE_LENGTH = 500;
+
   /** The half that runs programs. */
   public record Foundation(Map<String, String> buildEnv, List<Step> steps) {}
 
@@ -21,7 +34,7 @@ public record Plan(String name, Foundation foundation, Finish finish) {
                 PackageSteps.packages(profile),
                 BootSteps.of(profile, BootSteps.Phase.AFTER_PACKAGES),
                 PythonSteps.of(profile),
-                RunSteps.of(profile),
+                runSteps(profile),
                 BootSteps.of(profile, BootSteps.Phase.LAST))
             .flatMap(List::stream)
             .toList();
@@ -31,11 +44,44 @@ public record Plan(String name, Foundation foundation, Finish finish) {
         BootFinish.addTo(Finish.of(profile), profile));
   }
 
+  /** The bases to try, in order. Never empty. */
+  public static List<Located<BaseSource>> bases(Profile profile, Optional<Lock> lock) {
+    if (profile.base().from().isEmpty()) {
+      throw Failure.input(
+          "%s: %s has no base to build on. Add base.from, or extend a profile that has one"
+              .formatted(profile.location(), profile.name()));
+    }
+    return lock.map(it -> it.narrow(profile.base().from())).orElse(profile.base().from());
+  }
+
+  Plan withFoundation(Map<String, String> buildEnv, List<Step> steps) {
+    return new Plan(name, new Foundation(buildEnv, steps), finish);
+  }
+
   private static List<Step> earlyFiles(Profile profile) {
     List<ImageFile> early = profile.files().stream().filter(ImageFile::early).toList();
     return early.isEmpty()
         ? List.of()
         : List.of(
-            new Step("early files", early.get(0).location(), new Step.AddFiles(Entries.of(early))));
+            new Step(
+                "early files",
+                early.get(0).location(),
+                new Step.AddFiles("rootfs-early", Entries.of(early))));
+  }
+
+  private static List<Step> runSteps(Profile profile) {
+    List<Step> steps = new ArrayList<>();
+    for (Located<String> item : profile.foundation().run()) {
+      String script = item.value();
+      String contextPath = "scripts/run-" + (steps.size() + 1) + ".sh";
+      Step.Run run =
+          script.lines().count() == 1 && script.length() <= MAX_INLINE_LENGTH
+              ? new Step.Run(List.of("/bin/sh", "-ec", script), Map.of())
+              : new Step.Run(
+                  List.of("/bin/sh", "-e", Step.INPUTS + "/" + USER_SCRIPT),
+                  Map.of(USER_SCRIPT, Step.Bytes.of(contextPath, script)));
+      steps.add(new Step("run: " + Step.summary(script), item.location(), run));
+    }
+    return steps;
   }
 }

@@ -3,12 +3,10 @@ package dev.ingot.builder.plan;
 import dev.ingot.check.inventory.PackageManager;
 import dev.ingot.profile.Profile;
 import dev.ingot.profile.Python;
-import dev.ingot.system.Text;
 import dev.ingot.yaml.SourceLocation;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** The steps that make the Python environment, fill it, and put it on PATH. */
+/** The steps that create the Python environment, install into it, and put it on PATH. */
 final class PythonSteps {
   private static final String SCRIPT = "python.sh";
 
@@ -28,26 +26,19 @@ final class PythonSteps {
             .map(List::of)
             .orElse(List.of(PackageManager.values()))
             .stream()
-            .map(manager -> Text.enumName(manager) + ".sh")
+            .map(PackageSteps::script)
             .toList();
-    List<String> choices =
-        List.of(python.interpreter(), python.basePackages() ? "shared" : "alone");
+    String isolation = python.basePackages() ? "shared" : "alone";
     return List.of(
         new Step(
             "environment of " + python.interpreter(),
             location,
-            script("create", choices, managers)),
+            Step.Run.script(SCRIPT, "create", Python.HOME, python.interpreter(), isolation)
+                .withScripts(managers)),
         new Step(
-            "pip: " + StepNames.of(String.join(", ", pins)),
+            "pip: " + Step.summary(String.join(", ", pins)),
             location,
-            script("install", pins, List.of())),
+            Step.Run.script(SCRIPT, "install", Python.HOME).withArguments(pins)),
         new Step("PATH", location, new Step.PutOnPath(Python.PROGRAMS)));
-  }
-
-  private static Step.Run script(String verb, List<String> arguments, List<String> helpers) {
-    return Step.Run.script(
-        SCRIPT,
-        Stream.concat(Stream.of(verb, Python.HOME), arguments.stream()).toList(),
-        helpers.toArray(String[]::new));
   }
 }

@@ -18,7 +18,7 @@ import java.util.function.Function;
 public final class SigningKeys {
   static final int MAX_BYTES = 4 << 20;
 
-  /** How a public-key packet starts, in its three old forms and its new one. */
+  /** The first byte of a public-key packet, in the three old formats and the new one. */
   private static final Set<Integer> FIRST_BYTES = Set.of(0x98, 0x99, 0x9a, 0xc6);
 
   private final Optional<Function<URI, byte[]>> fetcher;
@@ -27,7 +27,7 @@ public final class SigningKeys {
     this.fetcher = fetcher;
   }
 
-  /** Leaves addresses to the engine. */
+  /** Leaves the download of a key at a URL to the engine. */
   public static SigningKeys offline() {
     return new SigningKeys(Optional.empty());
   }
@@ -36,24 +36,26 @@ public final class SigningKeys {
     return new SigningKeys(Optional.of(fetcher));
   }
 
-  Step.Input input(Located<Repository.SigningKey> key) {
+  Step.Input input(Located<Repository.SigningKey> key, String contextPath) {
     if (key.value() instanceof Repository.KeyUrl address) {
       URI url = address.url();
-      return fetcher
-          .<Step.Input>map(
-              fetch -> checked(fetched(fetch, url, key.location()), url.toString(), key.location()))
-          .orElseGet(() -> new Step.Download(url));
+      if (fetcher.isEmpty()) {
+        return new Step.Download(url);
+      }
+      byte[] content = fetch(fetcher.get(), url, key.location());
+      return new Step.Bytes(contextPath, checked(content, url.toString(), key.location()));
     }
     Repository.KeyFile local = (Repository.KeyFile) key.value();
     try (InputStream stream = Files.newInputStream(local.file())) {
-      return checked(stream.readNBytes(MAX_BYTES + 1), local.file().toString(), key.location());
+      byte[] content = stream.readNBytes(MAX_BYTES + 1);
+      return new Step.Bytes(contextPath, checked(content, local.file().toString(), key.location()));
     } catch (IOException e) {
       throw Failure.input(
           "%s: cannot read %s: %s".formatted(key.location(), local.file(), Failure.reason(e)));
     }
   }
 
-  private static byte[] fetched(Function<URI, byte[]> fetcher, URI url, SourceLocation location) {
+  private static byte[] fetch(Function<URI, byte[]> fetcher, URI url, SourceLocation location) {
     try {
       return fetcher.apply(url);
     } catch (Failure e) {
@@ -65,7 +67,7 @@ public final class SigningKeys {
     }
   }
 
-  private static Step.Bytes checked(byte[] key, String source, SourceLocation location) {
+  private static byte[] checked(byte[] key, String source, SourceLocation location) {
     String text = new String(key, ISO_8859_1);
     boolean isPublic =
         text.contains("-----BEGIN PGP PUBLIC KEY BLOCK-----")
@@ -75,6 +77,6 @@ public final class SigningKeys {
           "%s: %s is not a public OpenPGP key of up to 4 MB, such as gpg --export writes"
               .formatted(location, source));
     }
-    return new Step.Bytes(key);
+    return key;
   }
 }

@@ -2,6 +2,7 @@ package dev.ingot.builder.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ingot.oci.Digest;
 import dev.ingot.system.Resources;
 import dev.ingot.yaml.SourceLocation;
 import java.net.URI;
@@ -9,7 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.TreeMap;
 
 /**
  * One layer of the foundation.
@@ -21,55 +22,114 @@ public record Step(String name, SourceLocation location, Action action) {
   /** Where a step finds its inputs. Under /dev, even the mount point stays out of the layer. */
   public static final String INPUTS = "/dev/ingot";
 
+  private static final int MAX_SUMMARY_LENGTH = 60;
+
+  /** Shortens a user's text to fit in a step's name. */
+  static String summary(String text) {
+    String line = text.strip().replaceAll("[\\s\\p{Cntrl}]+", " ");
+    return line.codePointCount(0, line.length()) <= MAX_SUMMARY_LENGTH
+        ? line
+        : line.substring(0, line.offsetByCodePoints(0, MAX_SUMMARY_LENGTH)).stripTrailing() + "...";
+  }
+
   /** What a step does. */
   public sealed interface Action {}
 
-  public record AddFiles(List<Entry> entries) implements Action {}
+  /** Adds files, which a rendered build context keeps in {@code directory}. */
+  public record AddFiles(String directory, List<Entry> entries) implements Action {}
 
   /**
    * Runs a program as root.
    *
    * @param inputs the files in {@link #INPUTS}, by name
-   * @param remark for whoever reads the Containerfile, where the command does not say enough
    */
-  public record Run(List<String> command, Map<String, Input> inputs, String remark)
-      implements Action {
-    /** Runs one of Ingot's own scripts, which may call the helpers. */
-    static Run script(String name, List<String> arguments, String... helpers) {
-      List<String> command = new ArrayList<>(List.of("/bin/sh", INPUTS + "/" + name));
-      command.addAll(arguments);
-      Map<String, Input> inputs = new HashMap<>();
-      Stream.concat(Stream.of(name), Stream.of(helpers))
-          .forEach(file -> inputs.put(file, Bytes.of(Resources.text(Step.class, file))));
-      return new Run(command, inputs, "");
+  public record Run(List<String> command, Map<String, Input> inputs) implements Action {
+    /** Runs one of Ingot's helper scripts. */
+    static Run script(String name, String... arguments) {
+      return new Run(List.of("/bin/sh", INPUTS + "/" + name), Map.of())
+          .withArguments(List.of(arguments))
+          .withScripts(List.of(name));
+    }
+
+    Run withArguments(List<String> more) {
+      List<String> all = new ArrayList<>(command);
+      all.addAll(more);
+      return new Run(all, inputs);
+    }
+
+    /** Adds helper scripts that the command may call. */
+    Run withScripts(List<String> names) {
+      Map<String, Input> scripts = new HashMap<>();
+      names.forEach(name -> scripts.put(name, new Script(Resources.text(Step.class, name))));
+      return withInputs(scripts);
     }
 
     Run withInputs(Map<String, Input> more) {
       Map<String, Input> all = new HashMap<>(inputs);
       all.putAll(more);
-      return new Run(command, all, remark);
+      return new Run(command, all);
+    }
+
+    public Digest inputsDigest() {
+      StringBuilder listing = new StringBuilder();
+      new TreeMap<>(inputs)
+          .forEach((name, input) -> listing.append(name + " " + input.identity() + "\n"));
+      return Digest.of(listing.toString().getBytes(UTF_8));
     }
   }
 
-  /** Runs a program in a stage that is thrown away. The image gets what it leaves in MADE. */
+  /** Runs a program in a temporary stage. The image gets only what it writes to {@link #OUTPUT}. */
   public record BuilderStage(Run run) implements Action {
-    public static final String MADE = "/made";
+    public static final String OUTPUT = "/made";
   }
 
   /** Puts a directory first on PATH, for later steps and for the image. */
-  public record PutOnPath(String directory) implements Action {}
+  public record PutOnPath(String directory) implements Action {
+    /** The PATH that engines use for an image that sets none. */
+    public static final String DEFAULT_PATH =
+        "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+  }
 
-  /** A file that a step reads and the image does not keep. */
-  public sealed interface Input {}
+  /** Something that a step reads and the image does not keep. */
+  public sealed interface Input {
+    /** Changes whenever the input could give the step a different result. */
+    String identity();
+  }
 
-  @SuppressWarnings("ArrayRecordComponent")
-  public // Never compared, and never changed.
-  record Bytes(byte[] content) implements Input {
-    static Bytes of(String text) {
-      return new Bytes(text.getBytes(UTF_8));
+  /** One of Ingot's helper scripts. Editing its comments does not invalidate any foundation. */
+  public record Script(String text) implements Input {
+    @Override
+    public String identity() {
+      return Digest.of(ShellComments.strip(text).getBytes(UTF_8)).toString();
     }
   }
 
-  /** Left for the engine to fetch. */
-  public record Download(URI url) implements Input {}
+  /** Any other file, at {@code contextPath} in the build context. Every byte of it counts. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
+  public record Bytes(String contextPath, byte[] content) implements Input {
+    static Bytes of(String contextPath, String text) {
+      return new Bytes(contextPath, text.getBytes(UTF_8));
+    }
+
+    @Override
+    public String identity() {
+      return Digest.of(content).toString();
+    }
+  }
+
+  /** A directory with the regular files of {@code files}. */
+  public record Tree(AddFiles files) implements Input {
+    @Override
+    public String identity() {
+      return new EntryTar(files.entries()).digest().toString();
+    }
+  }
+
+  /** A file that the engine downloads. */
+  public record Download(URI url) implements Input {
+    @Override
+    public String identity() {
+      return url.toString();
+    }
+  }
 }

@@ -18,10 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The files that a family's update command would leave, worked out without running it. */
+/** Computes the files that update-ca-certificates or update-ca-trust would write. */
 final class TrustEntries {
-  private static final int READABLE = 0644;
-  private static final int LINK = 0777;
 
   private final FileIndex base;
   private final SourceLocation location;
@@ -81,9 +79,9 @@ final class TrustEntries {
   private void addAnchor(CaCertificate root) {
     String anchor = layout.anchors() + "/" + root.fileName() + ".crt";
     String name = root.fileName() + ".pem";
-    put(anchor, new Entry.Text(root.pem()), READABLE);
+    entries.put(anchor, Entry.text(anchor, root.pem()));
     link(layout.hashedDirectory() + "/" + name, anchor);
-    // Roots of one name, as when a key is renewed, are numbered without a gap.
+    // Certificates with the same subject, as after a renewal, get consecutive numbers.
     for (int number = 0; ; number++) {
       String hashed = layout.hashedDirectory() + "/" + root.subjectHash() + "." + number;
       Optional<Inode> taken =
@@ -113,14 +111,11 @@ final class TrustEntries {
   }
 
   private void replace(String path, byte[] content) {
-    put(path, new Entry.Bytes(content), base.at(path).map(Inode::mode).orElse(READABLE));
+    int mode = base.at(path).map(Inode::mode).orElse(0644);
+    entries.put(path, new Entry(path, new Entry.Bytes(content), mode, Owner.ROOT));
   }
 
   private void link(String path, String target) {
-    put(path, new Entry.Link(target), LINK);
-  }
-
-  private void put(String path, Entry.Content content, int mode) {
-    entries.put(path, new Entry(path, content, mode, Owner.ROOT));
+    entries.put(path, Entry.link(path, target));
   }
 }

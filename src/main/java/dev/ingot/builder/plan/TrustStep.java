@@ -11,41 +11,36 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Trust for a rendered Containerfile, which cannot look into its base and so has to run the base's
- * own update command. It comes first, so that the other steps can reach through a proxy.
+ * Installs CA certificates in a rendered Containerfile, which cannot inspect its base and so must
+ * run the base's own update command. The step comes first, so that the others work behind a proxy.
  */
 public final class TrustStep {
-  private static final String SCRIPT = "trust.sh";
 
   private TrustStep() {}
 
-  /** The same plan, with its roots moved from the finish to a step. */
+  /** The same plan, with a step that installs the finish's certificates. */
   public static Plan in(Plan plan) {
-    List<Located<CaCertificate>> roots = plan.finish().roots();
+    List<Located<CaCertificate>> roots = plan.finish().certificates();
     if (roots.isEmpty()) {
       return plan;
     }
     Map<String, Step.Input> inputs = new HashMap<>();
-    roots.forEach(
-        root -> inputs.put(root.value().fileName() + ".crt", Step.Bytes.of(root.value().pem())));
-    List<String> places =
-        List.of(
-            TrustStoreLayout.DEBIAN.anchors(),
-            TrustStoreLayout.DEBIAN.bundle(),
-            TrustStoreLayout.RED_HAT.anchors(),
-            TrustStoreLayout.RED_HAT.bundle());
+    for (Located<CaCertificate> root : roots) {
+      String name = root.value().fileName() + ".crt";
+      inputs.put(name, Step.Bytes.of("certificates/" + name, root.value().pem()));
+    }
+    Step.Run run =
+        Step.Run.script(
+                "trust.sh",
+                TrustStoreLayout.DEBIAN.anchors(),
+                TrustStoreLayout.DEBIAN.bundle(),
+                TrustStoreLayout.RED_HAT.anchors(),
+                TrustStoreLayout.RED_HAT.bundle())
+            .withInputs(inputs);
     String names =
         roots.stream().map(root -> root.value().name()).collect(Collectors.joining(", "));
     List<Step> steps = new ArrayList<>(plan.foundation().steps());
-    steps.add(
-        0,
-        new Step(
-            "trust: " + StepNames.of(names),
-            roots.get(0).location(),
-            Step.Run.script(SCRIPT, places).withInputs(inputs)));
-    return new Plan(
-        plan.name(),
-        new Plan.Foundation(TrustVariables.and(plan.foundation().buildEnv()), steps),
-        plan.finish());
+    steps.add(0, new Step("trust: " + Step.summary(names), roots.get(0).location(), run));
+    return plan.withFoundation(TrustVariables.and(plan.foundation().buildEnv()), steps);
   }
 }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say how a foundation's steps run, for build and lock alike. */
+/** The options of build and lock that control how a foundation's steps run. */
 public final class StepOptions {
 
   @Option(
@@ -21,10 +21,10 @@ public final class StepOptions {
   @Option(
       names = "--secret",
       paramLabel = "id=NAME,src=FILE",
-      description = "Give the steps /run/secrets/NAME. Also id=NAME,env=VARIABLE.")
+      description = "Mount a secret at /run/secrets/NAME in each step. Also id=NAME,env=VARIABLE.")
   private List<String> secrets = new ArrayList<>();
 
-  @Option(names = "--verbose", description = "Show all that the engine prints.")
+  @Option(names = "--verbose", description = "Show everything that the engine prints.")
   private boolean verbose;
 
   public Optional<Platform> platform() {

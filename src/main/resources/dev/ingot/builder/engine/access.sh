@@ -1,13 +1,14 @@
 # shellcheck shell=sh disable=SC2154
-# Runs a step with more roots than its image has, and leaves none of them behind.
-# Ahead of this come the proxies, $variables (which name a bundle) and $bundles (the systems' own).
+# Runs a step with extra CA certificates, and leaves none of them in the image.
+# Ingot prepends the proxy settings, $variables (which point to a CA bundle) and $bundles (the
+# distributions' own).
 [ -f /dev/dev.ingot.roots ] || exec "$@"
 
 own=/dev/ingot-access
 bundle=$own/bundle.crt
 shims=
 
-# Most tools take the bundle in place of their own roots, so it has to hold those too.
+# Most tools take the bundle instead of their own certificates, so it must contain those too.
 write_bundle() {
   {
     for file in $bundles; do echo "$file"; done
@@ -17,7 +18,7 @@ write_bundle() {
   done
 }
 
-# dnf reads no variable. /dev may forbid programs, so these wait in /tmp.
+# dnf reads no variable. /dev may be mounted noexec, so the wrappers go in /tmp.
 shim() {
   real=$(command -v "$1") || return 0
   shims=${shims:-$(mktemp -d)}

@@ -1,6 +1,6 @@
 #!/bin/sh
 # apt.sh install NAME[=VERSION]...
-# apt.sh align                        Brings every package to the version that it is pinned at.
+# apt.sh align                        Upgrades or downgrades every package to its pinned version.
 # apt.sh repository NAME URL PRIORITY SUITE COMPONENTS    Its keys are key-* beside this file.
 set -eu
 umask 022
@@ -17,8 +17,8 @@ has_sum() {
   [ -f "$1" ] && [ "$(sha256sum <"$1")" = "$2  -" ]
 }
 
-# apt takes any file of the right name and size for its download. So the cache is keyed by the
-# signed index's checksum, and each copy from it is held to that.
+# apt accepts any file with the right name and size as already downloaded. So the cache is keyed by
+# the checksum in the signed index, and each cached copy is verified against it.
 install_with_cache() {
   cache=$INGOT_DOWNLOADS/apt
   mkdir -p "$cache" "$archives/partial"
@@ -78,7 +78,7 @@ add_repository() {
     printf 'Package: *\nPin: origin "%s"\nPin-Priority: %s\n' "${host%%[:/]*}" "$priority" \
       >"/etc/apt/preferences.d/ingot-$name.pref"
   fi
-  # A wrong key or address fails here, in the step that names it.
+  # A wrong key or URL fails here, in the step that names it.
   update -o Dir::Etc::SourceList="$sources" -o Dir::Etc::SourceParts=-
 }
 

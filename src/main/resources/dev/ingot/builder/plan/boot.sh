@@ -4,7 +4,7 @@
 # boot.sh headers apt|dnf
 # boot.sh dkms apt|dnf ARGUMENT...     See dkms.sh.
 # boot.sh initramfs                    Runs depmod and dracut, if what they read has changed.
-# boot.sh close LIBRARY_FOLDER...      The same, then ldconfig, and removes what bootc does not want.
+# boot.sh finalize LIBRARY_DIR...      The same, then ldconfig, and removes what bootc does not want.
 set -eu
 umask 022
 inputs=${0%/*}
@@ -25,13 +25,13 @@ install_packages() {
 explain_kernel() {
   if owner=$(dpkg-query -S "/boot/vmlinuz-$1" 2>/dev/null); then
     owner=${owner%%:*}
-    wanters=$(apt-cache rdepends --installed --important "$owner" | sed '1,2d; s/^[ |]*//' | sort -u | xargs)
+    dependents=$(apt-cache rdepends --installed --important "$owner" | sed '1,2d; s/^[ |]*//' | sort -u | xargs)
   elif owner=$(rpm -qf "/usr/lib/modules/$1/vmlinuz" 2>/dev/null); then
-    wanters=$(rpm -e --test "$owner" 2>&1 | sed -n 's/.* needed by (installed) //p' | sort -u | xargs)
+    dependents=$(rpm -e --test "$owner" 2>&1 | sed -n 's/.* needed by (installed) //p' | sort -u | xargs)
   else
-    owner='no package' wanters=
+    owner='no package' dependents=
   fi
-  echo "  $1, from $owner${wanters:+, needed by $wanters}"
+  echo "  $1, from $owner${dependents:+, needed by $dependents}"
 }
 
 # Sets kernel and home.
@@ -42,15 +42,15 @@ find_kernel() {
     0) fail "$1" ;;
     1) ;;
     *)
-      fail "A second kernel was pulled in, and bootc takes exactly one:" \
+      fail "A second kernel was pulled in, and bootc requires exactly one:" \
         "$(for each in $kernel; do explain_kernel "$each"; done)" \
         "Leave out what needs the other, or start from a base that has the newer kernel."
       ;;
   esac
 }
 
-# A digest of what decides the content of modules.dep and the initramfs.
-ingredients() {
+# A digest of everything that determines the content of modules.dep and the initramfs.
+initramfs_digest() {
   {
     find "$home" \( -name '*.ko*' -o -name vmlinuz \) ! -type d -printf '%p %s %Ts\n'
     find /usr/lib/firmware /usr/lib/dracut /usr/lib/ostree /usr/lib/modprobe.d /usr/lib/depmod.d \
@@ -58,9 +58,9 @@ ingredients() {
   } | LC_ALL=C sort | sha256sum
 }
 
-record_ingredients() {
+record_digest() {
   mkdir -p "${stamp%/*}"
-  ingredients >"$stamp"
+  initramfs_digest >"$stamp"
 }
 
 check_base() {
@@ -69,18 +69,18 @@ check_base() {
   for needed in "$home/vmlinuz" /sbin/init /sysroot; do
     [ -e "$needed" ] || fail "The base is not bootable: it has no $needed. $advice"
   done
-  [ -e "$stamp" ] || [ ! -s "$home/initramfs.img" ] || record_ingredients
+  [ -e "$stamp" ] || [ ! -s "$home/initramfs.img" ] || record_digest
 }
 
 make_bootable() {
   install_packages "$@"
-  find_kernel "None of kernel.packages holds a kernel."
-  [ -e /sbin/init ] || fail "None of kernel.packages holds /sbin/init. Add systemd (on Debian, systemd-sysv)."
+  find_kernel "None of kernel.packages provides a kernel."
+  [ -e /sbin/init ] || fail "None of kernel.packages provides /sbin/init. Add systemd (on Debian, systemd-sysv)."
   [ -e "$home/vmlinuz" ] || mv "/boot/vmlinuz-$kernel" "$home/vmlinuz"
   rm -f /vmlinuz /vmlinuz.old /initrd.img /initrd.img.old
   mkdir -p /sysroot /boot
   ln -sfn sysroot/ostree /ostree
-  # Else every machine would share the id that the build made.
+  # Otherwise every machine would share the id that was generated during the build.
   : >/etc/machine-id
   rm -f /var/lib/dbus/machine-id
 }
@@ -105,7 +105,7 @@ install_headers() {
 
 make_initramfs() {
   find_kernel "The image has no kernel any more."
-  if [ "$(ingredients)" = "$(cat "$stamp" 2>/dev/null)" ]; then
+  if [ "$(initramfs_digest)" = "$(cat "$stamp" 2>/dev/null)" ]; then
     return
   fi
   command -v dracut >/dev/null || fail "Cannot make the initramfs: the image lacks dracut."
@@ -116,10 +116,10 @@ make_initramfs() {
   mkdir -p /var/tmp "$(readlink -m /root)"
   DRACUT_NO_XATTR=1 dracut --force --no-hostonly --reproducible "$@" --kver "$kernel" "$home/initramfs.img"
   chmod 644 "$home/initramfs.img"
-  record_ingredients
+  record_digest
 }
 
-close() {
+finalize() {
   make_initramfs
   if [ $# -gt 0 ]; then
     listed=/etc/ld.so.conf.d/00-ingot.conf
@@ -144,6 +144,6 @@ case $verb in
     . "$inputs/dkms.sh"
     ;;
   initramfs) make_initramfs ;;
-  close) close "$@" ;;
+  finalize) finalize "$@" ;;
   *) exit 2 ;;
 esac

@@ -1,10 +1,10 @@
 # shellcheck shell=sh disable=SC2154 # boot.sh sets kernel, home and manager.
-# Arguments: MADE RECORDS PACKAGE...
-# Builds the packages' modules for the image's kernel, in a stage that is thrown away. The image
-# gets what this leaves under MADE: the modules, their names in RECORDS, and the packages' settings.
-made=$1 records=$1$2
+# Arguments: OUTPUT RECORDS PACKAGE...
+# Builds the packages' modules for the image's kernel, in a temporary stage. The image
+# gets what this leaves under OUTPUT: the modules, their names in RECORDS, and the packages' settings.
+output=$1 records=$1$2
 shift 2
-mkdir -p "$records" "$made$home/updates/dkms" /etc/dkms/framework.conf.d
+mkdir -p "$records" "$output$home/updates/dkms" /etc/dkms/framework.conf.d
 
 # The packages' own scripts would build for a kernel that they guess, and may hide a failure.
 : >/etc/dkms/no-autoinstall
@@ -16,7 +16,7 @@ if [ -s /run/secrets/module-key ]; then
     >/etc/dkms/framework.conf.d/ingot.conf
 fi
 
-# Many a Makefile asks uname, whatever DKMS tells it.
+# Many Makefiles call uname, whatever DKMS tells it.
 uname=$(command -v uname)
 mv "$uname" "$uname.real"
 cat >"$uname" <<SCRIPT
@@ -45,29 +45,29 @@ build() {
     [ ! -s /run/secrets/module-key ] || [ -n "$(modinfo -F sig_id "$module")" ] ||
       fail "DKMS did not sign ${module##*/}. The secret module-key must be PEM, and module-certificate DER."
     # depmod prefers updates/ to the kernel's own module of the same name.
-    cp "$module" "$made$home/updates/dkms/"
+    cp "$module" "$output$home/updates/dkms/"
     basename "$module" | sed 's/\.ko.*//; s/-/_/g' >>"$records/$1"
   done
 }
 
-# Its udev rules, firmware and tools, by paths with no link in them.
+# Copies the package's udev rules, firmware and tools, with links in their paths resolved.
 keep_files() {
   files_of "$1" | while IFS= read -r file; do
     [ -f "$file" ] || continue
     file=$(readlink -f "${file%/*}/")/${file##*/}
     case $file in
       /usr/src/* | /usr/share/* | /usr/include/* | /etc/dkms/* | /var/*) ;;
-      *) cp -P --preserve=mode --parents "$file" "$made" ;;
+      *) cp -P --preserve=mode --parents "$file" "$output" ;;
     esac
   done
 }
 
 for package; do
   package=${package%%=*}
-  for folder in $(files_of "$package" | sed -nE 's,^/usr/src/([^/]+).*,\1,p' | sort -u); do
-    [ ! -e "/usr/src/$folder/dkms.conf" ] || build "$package" "$folder"
+  for directory in $(files_of "$package" | sed -nE 's,^/usr/src/([^/]+).*,\1,p' | sort -u); do
+    [ ! -e "/usr/src/$directory/dkms.conf" ] || build "$package" "$directory"
   done
   [ -s "$records/$package" ] ||
-    fail "The package $package holds no /usr/src/*/dkms.conf. Under kernel.dkms, name the one with the module's sources."
+    fail "The package $package contains no /usr/src/*/dkms.conf. Under kernel.dkms, name the one with the module's sources."
   keep_files "$package"
 done

@@ -4,20 +4,20 @@
 set -eu
 umask 022
 
-# dnf's own locks hold process ids, which mean nothing in another container. A build that finds the
-# cache in use does without.
+# dnf's own locks contain process ids, which mean nothing in another container. A build that finds the
+# cache in use runs without it.
 has_cache() {
   [ -n "${INGOT_DOWNLOADS-}" ] || return
   cache=$INGOT_DOWNLOADS/dnf-$(uname -m)-$(cksum /etc/os-release | cut -d ' ' -f 1)
   mkdir -p "$cache" && exec 9<"$cache" && flock -n 9 2>/dev/null && rm -f "$cache"/*.pid
 }
 
-# Prints an option against each other version of a locked package. dnf's own versionlock is a
+# Prints an --exclude option for each other version of a locked package. dnf's own versionlock is a
 # plug-in that few bases have.
 exclusions() {
   locked=${0%/*}/locked-packages
   [ -s "$locked" ] || return 0
-  # shellcheck disable=SC2046 # A lock's names hold no spaces or wildcards.
+  # shellcheck disable=SC2046 # A lock's names contain no spaces or wildcards.
   offered=$(dnf -qy repoquery --qf '%{name}=%{evr} %{name}-%{epoch}:%{version}-%{release}.%{arch}\n' \
     $(sed 's/=.*//' "$locked")) || return
   printf '%s\n' "$offered" | sed -n 's/.*=.* .*/ &/p' | grep -v -F -e "$(sed 's/.*/ & /' "$locked")" |
@@ -32,7 +32,7 @@ install_packages() {
       *) set -- "$@" "$spec" ;;
     esac
   done
-  if has_cache; then # dnf holds each kept package to the repository's checksum.
+  if has_cache; then # dnf verifies cached packages against the repository's checksums.
     set -- --refresh --setopt=keepcache=True --setopt=cachedir="$cache" "$@"
   fi
   excluded=$(exclusions)

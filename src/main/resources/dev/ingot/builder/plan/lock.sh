@@ -1,7 +1,7 @@
 #!/bin/sh
 # lock.sh list PYTHON     Prints what is installed, as "package NAME=VERSION" and "pip NAME==VERSION".
-# lock.sh check PYTHON    Fails unless that is what locked-packages and locked-pip beside this file say.
-# lock.sh aside MADE COMMAND...    Runs it in a stage that is thrown away, and notes under MADE what it installed.
+# lock.sh check PYTHON    Fails unless that matches locked-packages and locked-pip beside this file.
+# lock.sh record OUTPUT COMMAND...    Runs it in a builder stage, and lists what it installed under OUTPUT.
 set -eu
 verb=$1 python=$2 record=/usr/lib/ingot/built-with
 
@@ -22,7 +22,7 @@ python_packages() {
 }
 
 # Arguments: KIND LINES
-marked() {
+prefixed() {
   printf '%s\n' "$2" | sed -n "/./s/^/$1 /p" | LC_ALL=C sort -u
 }
 
@@ -32,7 +32,7 @@ only_in() {
 }
 
 system=$(system_packages)
-if [ "$verb" = aside ]; then
+if [ "$verb" = record ]; then
   record=$2$record
   shift 2
   "$@"
@@ -44,13 +44,13 @@ fi
 
 [ ! -f "$record" ] || system=$(echo "$system" && cat "$record")
 wheels=$(python_packages)
-installed=$(marked package "$system" && marked pip "$wheels")
+installed=$(prefixed package "$system" && prefixed pip "$wheels")
 if [ "$verb" = list ]; then
   printf '%s\n' "$installed"
   exit
 fi
 
-locked=$(marked package "$(cat "${0%/*}/locked-packages")" && marked pip "$(cat "${0%/*}/locked-pip")")
+locked=$(prefixed package "$(cat "${0%/*}/locked-packages")" && prefixed pip "$(cat "${0%/*}/locked-pip")")
 if [ "$installed" != "$locked" ]; then
   only_in "$locked" "$installed" 'locked, but not installed: '
   only_in "$installed" "$locked" 'installed, but not locked: '

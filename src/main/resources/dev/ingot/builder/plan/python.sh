@@ -6,7 +6,7 @@ umask 022
 here=${0%/*} verb=$1 home=$2
 shift 2
 
-refuse() {
+fail() {
   echo "$*" >&2
   exit 1
 }
@@ -22,13 +22,13 @@ install_interpreter() {
     sh "$here/dnf.sh" install "${1##*/}"
   fi
   can_make_environments "$1" ||
-    refuse "$1 is missing, or lacks venv. Install it under \"packages\", or set python.interpreter"
+    fail "$1 is missing, or lacks venv. Install it under \"packages\", or set python.interpreter"
 }
 
 create() {
   if [ -x "$home/bin/python3" ]; then # The base has one, whose packages must stay.
     [ "$1" = python3 ] || [ "$("$1" -V 2>&1)" = "$("$home/bin/python3" -V)" ] ||
-      refuse "The base's environment is of $("$home/bin/python3" -V), which $1 cannot replace"
+      fail "The base's environment is of $("$home/bin/python3" -V), which $1 cannot replace"
     return
   fi
   can_make_environments "$1" || install_interpreter "$1"
@@ -44,34 +44,34 @@ for folder in site.getsitepackages(): print("import site; site.addsitedir(%r)" %
 }
 
 pip_install() {
-  # Unlike PIP_CONSTRAINT, the option leaves alone what pip fetches to compile a package.
+  # Unlike PIP_CONSTRAINT, the option does not affect build dependencies.
   [ ! -s "$here/locked-pip" ] || set -- --constraint="$here/locked-pip" "$@"
   PATH=$home/bin:$PATH "$home/bin/python3" -m pip install --disable-pip-version-check --no-input \
     --progress-bar=off "$@"
 }
 
-# Only downloads are kept. A wheel that pip compiles fits one image's libraries alone.
+# Only downloads are kept. A wheel that pip compiles works only with this image's libraries.
 install_with_cache() {
   own=/tmp/ingot-pip
   mkdir -p "$own"
-  for folder in http http-v2; do
-    mkdir -p "$INGOT_DOWNLOADS/pip/$folder"
-    ln -s "$INGOT_DOWNLOADS/pip/$folder" "$own/$folder"
+  for directory in http http-v2; do
+    mkdir -p "$INGOT_DOWNLOADS/pip/$directory"
+    ln -s "$INGOT_DOWNLOADS/pip/$directory" "$own/$directory"
   done
   if ! pip_install --cache-dir="$own" -- "$@" 2>"$own/errors"; then
     if ! grep -Eq 'DO NOT MATCH THE HASHES|is invalid|BadZipFile|zlib.error|IncompleteRead' "$own/errors"; then
-      refuse "$(cat "$own/errors")"
+      fail "$(cat "$own/errors")"
     fi
     echo "A download is damaged, so the cache is dropped" >&2
     rm -rf "$INGOT_DOWNLOADS/pip"
-    pip_install --no-cache-dir -- "$@" 2>"$own/errors" || refuse "$(cat "$own/errors")"
+    pip_install --no-cache-dir -- "$@" 2>"$own/errors" || fail "$(cat "$own/errors")"
   fi
   cat "$own/errors" >&2
   rm -rf "$own"
 }
 
 install_requirements() {
-  # The pip of most distributions knows only the roots that it came with.
+  # The pip of most distributions trusts only its own bundled certificates.
   for bundle in /etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem /etc/ssl/certs/ca-certificates.crt; do
     [ ! -s "$bundle" ] || export PIP_CERT="${PIP_CERT:-$bundle}"
   done

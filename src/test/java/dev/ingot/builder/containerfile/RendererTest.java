@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ingot.profile.Profile;
 import dev.ingot.profile.ProfileLoader;
 import dev.ingot.profile.ShippedProfiles;
+import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Golden;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.SafeFiles;
@@ -20,11 +21,13 @@ import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RendererTest {
   private static final String BASE = "base: {from: example.com/base:1, packageManager: apt}\n";
 
-  private final Renderer renderer = new Renderer(new Cleanup(Assertions::fail));
+  private final Cleanup cleanup = new Cleanup(Assertions::fail);
   private final ProfileLoader loader = new ProfileLoader(Assertions::fail);
 
   @TempDir Path directory;
@@ -37,7 +40,8 @@ class RendererTest {
       SafeFiles.deleteTree(committed);
     }
     for (String name : new ShippedProfiles().proven().keySet()) {
-      renderer.render(loader.load(name, Map.of()), Optional.empty(), directory.resolve(name));
+      new Renderer(cleanup, directory.resolve(name))
+          .render(loader.load(name, Map.of()), Optional.empty());
     }
 
     for (Path file : filesIn(directory)) {
@@ -61,14 +65,14 @@ class RendererTest {
   }
 
   @Test
-  void aStageThatIsThrownAwayDoesNotDirectlyFollowItsBase() throws IOException {
+  void aBuilderStageDoesNotDirectlyFollowItsBase() throws IOException {
     List<String> stages =
         render(BASE + "kind: bootc\nkernel: {dkms: [module-dkms]}")
             .lines()
             .filter(line -> line.startsWith("FROM "))
             .toList();
 
-    assertThat(stages.get(stages.indexOf("FROM foundation AS aside-2") - 1))
+    assertThat(stages.get(stages.indexOf("FROM foundation AS builder-2") - 1))
         .startsWith("FROM scratch ");
   }
 
@@ -104,12 +108,105 @@ class RendererTest {
   void renderingAgainReplacesTheOldContextAndKeepsTheUsersFiles() throws IOException {
     render(BASE + "packages: [git]\nfiles: {/a: {text: old}}");
     Files.writeString(directory.resolve("out/notes.txt"), "mine");
+    Files.writeString(directory.resolve("out/scripts/mine.sh"), "mine");
+    String current = render(BASE);
+
+    assertThat(directory.resolve("out").toFile().list())
+        .filteredOn(name -> !current.contains("ADD " + name))
+        .containsExactlyInAnyOrder("Containerfile", ".ingot-files", "notes.txt", "scripts");
+    assertThat(directory.resolve("out/scripts").toFile().list()).containsExactly("mine.sh");
+    assertThat(directory.resolve("out/rootfs")).doesNotExist();
+  }
+
+  @Test
+  void everyInputHasAReadableNameAndEachScriptIsWrittenOnce() throws IOException {
+    Files.writeString(directory.resolve("k.asc"), "-----BEGIN PGP PUBLIC KEY BLOCK-----");
+    render(
+        BASE
+            + """
+        repositories: {vendor: {url: 'https://example.com', suite: ./, keys: k.asc}}
+        packages: [git]
+        run: [one, "two\\nthree"]
+        files: {/a: {text: b, early: true}, /etc/my file: {text: c, mode: "4750", owner: "7:8"}}
+        """);
+
+    assertThat(filesIn(directory.resolve("out")))
+        .map(Path::toString)
+        .containsExactlyInAnyOrder(
+            ".ingot-files",
+            "Containerfile",
+            "keys/vendor/key-1",
+            "rootfs-early.list",
+            "rootfs-early/a",
+            "rootfs.list",
+            "rootfs/etc/my file",
+            "rootfs/usr/libexec/ingot/preflight",
+            "scripts/apt.sh",
+            "scripts/install-files.sh",
+            "scripts/run-2.sh");
+    assertThat(directory.resolve("out/rootfs.list"))
+        .content()
+        .contains("\nfile 4750 7:8 '/etc/my file'\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "files: {/a: {text: b}}",
+        "run: [x]\nfiles: {/etc/hosts: {text: b}}",
+        "run: [x]\nfiles: {/a/.git/config: {text: b}}"
+      })
+  void filesStayInATarIfAScriptCouldNotInstallThem(String keys) throws IOException {
+    assertThat(render(BASE + keys)).contains("\nADD files-").doesNotContain("install-files.sh");
+  }
+
+  @Test
+  void renderingAgainRemovesTheLayoutOfTheFirstRelease() throws IOException {
+    Path out = directory.resolve("out");
+    Fixtures.write(
+        out.resolve("Containerfile"),
+        "# Rendered by Ingot\nCOPY inputs-0123456789ab/ /\nADD files-0123456789ab.tar /");
+    List.of("inputs-0123456789ab/apt.sh", "files-0123456789ab.tar", "files-ffffffffffff.tar")
+        .forEach(name -> Fixtures.write(out.resolve(name), ""));
+    render(BASE + "packages: [git]");
+
+    assertThat(out.toFile().list())
+        .containsExactlyInAnyOrder(
+            ".ingot-files",
+            "Containerfile",
+            "files-ffffffffffff.tar",
+            "rootfs",
+            "rootfs.list",
+            "scripts");
+  }
+
+  @Test
+  void aPathCanChangeBetweenAFileAndADirectory() throws IOException {
+    for (String path : List.of("/a", "/a/b\\nc", "/a")) {
+      render(BASE + "run: [x]\nfiles: {\"%s\": {text: b}}".formatted(path));
+    }
+    assertThat(directory.resolve("out/rootfs/a")).hasContent("b");
+  }
+
+  @Test
+  void aScriptOfTheUsersIsNeverReplaced() throws IOException {
+    String before = render(BASE);
+    Fixtures.write(directory.resolve("out/scripts/apt.sh"), "mine");
+
+    assertThatThrownBy(() -> render(BASE + "packages: [git]"))
+        .hasMessageContaining("apt.sh: Ingot did not write it");
+    assertThat(directory.resolve("out/scripts/apt.sh")).hasContent("mine");
+    assertThat(directory.resolve("out/Containerfile")).hasContent(before);
+  }
+
+  @Test
+  void anEditedListCannotRemoveFilesOutsideTheDirectory() throws IOException {
+    Path outside = Files.writeString(directory.resolve("outside"), "mine");
+    Fixtures.write(directory.resolve("out/.ingot-files"), "../outside\nlink/outside\n" + outside);
+    Files.createSymbolicLink(directory.resolve("out/link"), directory);
     render(BASE);
 
-    String current = Files.readString(directory.resolve("out/Containerfile"));
-    assertThat(directory.resolve("out").toFile().list())
-        .filteredOn(name -> !current.contains(name))
-        .containsExactlyInAnyOrder("Containerfile", "notes.txt");
+    assertThat(outside).hasContent("mine");
   }
 
   @Test
@@ -131,7 +228,7 @@ class RendererTest {
   private String render(String keys) throws IOException {
     Path file = Files.writeString(directory.resolve("p.yaml"), "version: 1\nname: p\n" + keys);
     Profile profile = loader.load(file.toString(), Map.of());
-    renderer.render(profile, Optional.empty(), directory.resolve("out"));
+    new Renderer(cleanup, directory.resolve("out")).render(profile, Optional.empty());
     return Files.readString(directory.resolve("out/Containerfile"));
   }
 

@@ -25,8 +25,7 @@ class BuildLogTest {
       new BuildLog(
           Map.of(
               "\"INGOT_STEP=1\"",
-              new Step(
-                  "run: x", SourceLocation.of("p.yaml"), new Step.Run(List.of(), Map.of(), ""))),
+              new Step("run: x", SourceLocation.of("p.yaml"), new Step.Run(List.of(), Map.of()))),
           new Redactor(List.of("hunter2")),
           progress,
           false);
@@ -38,12 +37,12 @@ class BuildLogTest {
           """
           E: Unable to locate package nope                      | IMAGE
           E: Failed to fetch http://a/b 404  Not Found          | IMAGE
-          Temporary failure resolving 'repo.example.com'        | SURROUNDINGS
-          Curl error (6): Couldn't resolve host name            | SURROUNDINGS
-          E: Failed to fetch http://a/b 503  Service Unavailable | SURROUNDINGS
-          cp: error writing 'x': No space left on device        | SURROUNDINGS
+          Temporary failure resolving 'repo.example.com'        | ENVIRONMENT
+          Curl error (6): Couldn't resolve host name            | ENVIRONMENT
+          E: Failed to fetch http://a/b 503  Service Unavailable | ENVIRONMENT
+          cp: error writing 'x': No space left on device        | ENVIRONMENT
           """)
-  void blamesTheSurroundingsOnlyForWhatItRecognises(String output, Fault fault) {
+  void blamesTheEnvironmentOnlyForWhatItRecognises(String output, Fault fault) {
     Failure failure = after(PODMAN_STEP, output, PODMAN_FAILED);
 
     assertThat(failure.fault()).isEqualTo(fault);
@@ -51,7 +50,7 @@ class BuildLogTest {
   }
 
   @Test
-  void aSecretIsBlankedThoughAToolHighlightsPartOfIt() {
+  void aSecretIsRedactedThoughAToolHighlightsPartOfIt() {
     assertThat(after(PODMAN_STEP, "key=\u001b[31mhun\u001b[0mter2", PODMAN_FAILED))
         .hasMessageContaining("key=***");
   }
@@ -78,7 +77,7 @@ class BuildLogTest {
   }
 
   @Test
-  void aStepsOwnWordsAreNoLostConnection() {
+  void aStepsOwnOutputIsNotTakenForALostConnection() {
     String lost = "rpc error: code = Internal desc = unexpected EOF";
     List.of("#7 [foundation 2/3] RUN [\"INGOT_STEP=1\"]", "#7 0.1 " + lost).forEach(log::accept);
     assertThat(log.lostConnection()).isTrue();

@@ -54,7 +54,7 @@ class EntriesTest {
   @Test
   void refusesWhatALayerCannotHold() {
     assertThatThrownBy(() -> Entries.of(List.of(text("/a"), text("/a/b"))))
-        .hasMessage("p.yaml: cannot lay /a/b: /a is not a directory");
+        .hasMessage("p.yaml: cannot add /a/b: /a is not a directory");
     assertThatThrownBy(() -> Entries.of(List.of(text("/etc/.wh.passwd"))))
         .hasMessageContaining(".wh. marks a deleted file");
   }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class SigningKeysTest {
   @Test
-  void aKeyThatCannotBeFetchedIsReportedAtItsPlaceWithAWayOut() {
+  void aKeyThatCannotBeFetchedIsReportedWithItsLocationAndAdvice() {
     SigningKeys keys =
         SigningKeys.fetchedBy(
             address -> {
@@ -25,7 +25,7 @@ class SigningKeysTest {
             new Repository.KeyUrl(URI.create("https://apt.test/key")),
             new SourceLocation("p.yaml", Path.of(""), 7, 12));
 
-    Failure failure = catchThrowableOfType(Failure.class, () -> keys.input(key));
+    Failure failure = catchThrowableOfType(Failure.class, () -> keys.input(key, "keys/a/key-1"));
 
     assertThat(failure)
         .hasMessageStartingWith("p.yaml:7:12: cannot download https://apt.test/key\n")

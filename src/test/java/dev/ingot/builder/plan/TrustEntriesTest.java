@@ -42,15 +42,15 @@ class TrustEntriesTest {
             .file("etc/ssl/certs/ca-certificates.crt", own.pem().strip())
             .file("etc/ssl/certs/java/cacerts", cacerts.toByteArray());
 
-    Map<String, Entry.Content> laid = lay(base, added);
+    Map<String, Entry.Content> entries = entriesFor(base, added);
 
     store.load(
-        new ByteArrayInputStream(bytes(laid, TrustStoreLayout.DEBIAN.javaRoots())),
+        new ByteArrayInputStream(bytes(entries, TrustStoreLayout.DEBIAN.javaRoots())),
         "changeit".toCharArray());
     assertThat(store.getCertificate("public")).isEqualTo(own.certificate());
     assertThat(store.getCreationDate(store.getCertificateAlias(added.certificate())).toInstant())
         .isEqualTo(Instant.EPOCH);
-    assertThat(bytes(laid, TrustStoreLayout.DEBIAN.bundle()))
+    assertThat(bytes(entries, TrustStoreLayout.DEBIAN.bundle()))
         .asString(UTF_8)
         .isEqualTo(own.pem() + added.pem());
   }
@@ -61,10 +61,10 @@ class TrustEntriesTest {
     CaCertificate renewed = root("Proxy");
     String hashed = "/etc/ssl/certs/" + old.subjectHash();
 
-    Map<String, Entry.Content> laid =
-        lay(new TestLayer().link(hashed + ".0", "other.pem"), old, renewed);
+    Map<String, Entry.Content> entries =
+        entriesFor(new TestLayer().link(hashed + ".0", "other.pem"), old, renewed);
 
-    assertThat(laid)
+    assertThat(entries)
         .doesNotContainKey(hashed + ".0")
         .containsEntry(hashed + ".1", new Entry.Link(old.fileName() + ".pem"))
         .containsEntry(hashed + ".2", new Entry.Link(renewed.fileName() + ".pem"));
@@ -73,7 +73,7 @@ class TrustEntriesTest {
   @Test
   void aBundleThatLeadsOutOfEtcIsRefusedRatherThanReplaced() {
     TestLayer suse = new TestLayer().link("etc/ssl/certs", "/var/lib/ca-certificates/pem");
-    assertThatThrownBy(() -> lay(suse, root("Proxy")))
+    assertThatThrownBy(() -> entriesFor(suse, root("Proxy")))
         .hasMessageContaining("Debian or Red Hat family");
   }
 
@@ -81,7 +81,7 @@ class TrustEntriesTest {
     return new CaCertificate(new TestCa(directory, name).root());
   }
 
-  private Map<String, Entry.Content> lay(TestLayer base, CaCertificate... roots)
+  private Map<String, Entry.Content> entriesFor(TestLayer base, CaCertificate... roots)
       throws IOException {
     List<Located<CaCertificate>> wanted =
         Stream.of(roots).map(root -> new Located<>(root, SourceLocation.of("p.yaml"))).toList();
@@ -89,7 +89,7 @@ class TrustEntriesTest {
         .collect(Collectors.toMap(Entry::path, Entry::content));
   }
 
-  private static byte[] bytes(Map<String, Entry.Content> laid, String path) {
-    return ((Entry.Bytes) laid.get(path)).bytes();
+  private static byte[] bytes(Map<String, Entry.Content> entries, String path) {
+    return ((Entry.Bytes) entries.get(path)).bytes();
   }
 }

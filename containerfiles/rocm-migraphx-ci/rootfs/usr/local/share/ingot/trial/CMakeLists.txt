@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.21)
+project(trial C CXX)
+set(CMAKE_CXX_STANDARD 17)
+find_package(hip REQUIRED)
+find_package(migraphx REQUIRED)
+add_executable(trial trial.cpp)
+target_link_libraries(trial PRIVATE migraphx::c hip::host)
