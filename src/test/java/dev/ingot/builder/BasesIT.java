@@ -22,7 +22,7 @@ class BasesIT {
   @TempDir Path directory;
 
   @OnBothEngines
-  void movesOnFromAMissingBaseAndPushesACandidateThatIsABaseInTurn(EngineRig engine)
+  void skipsAMissingBaseAndPushesACandidateThatCanServeAsABase(EngineRig engine)
       throws IOException {
     Ingot ingot = Ingot.in(directory).on(engine);
     try (RegistryRig registry = RegistryRig.plain()) {

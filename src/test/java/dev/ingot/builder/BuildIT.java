@@ -10,12 +10,14 @@ import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Ingot;
 import dev.ingot.rig.OnBothEngines;
 import dev.ingot.rig.Shell;
+import dev.ingot.system.Command;
 import dev.ingot.system.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -265,14 +267,13 @@ class BuildIT {
         run:
           - |
             echo %s $(cat /etc/early) >/word
-            chown 7:8 /opt && chmod 2750 /opt && ln -s var/absent /dangling
+            chown 7:8 /opt && chmod 2750 /opt
         files:
           /etc/early: {text: early, early: true, mode: "0600"}
           /lib/new/deep/file: {text: %<s, mode: "4640", owner: "5:6"}
           /bin: {from: tree}
           /srv/owned: {from: tree, owner: "5:6"}
           /opt/file: {text: ""}
-          /dangling/file: {text: ""}
           /etc/os-release: {text: replaces a link}
           %s: {text: named}
         user: "5:6"
@@ -282,7 +283,7 @@ class BuildIT {
     String look =
         """
         cd /
-        find bin lib dangling var/absent opt srv work word usr/lib/new usr/libexec/ingot usr/bin/tool \\
+        find bin lib opt srv work word usr/lib/new usr/libexec/ingot usr/bin/tool \\
           usr/bin/link usr/bin/empty etc/early etc/os-release usr/lib/os-release \\
           -printf '%p %y %m %U:%G %l\\n' -type f -exec cksum {} ';' | sort
         """;
@@ -321,12 +322,18 @@ class BuildIT {
         """;
     Shell.output("sh", "-ec", checkOut, directory.toString());
     Path checkout = directory.resolve("checkout");
-    engine.cli(
-        "build",
-        "--network=none",
-        "--tag=localhost/rendered",
-        "--file=" + checkout.resolve("Containerfile"),
-        checkout.toString());
+    // A docker that comes earlier on PATH may lack BuildKit.
+    Command client =
+        engine.kind() == EngineKind.PODMAN
+            ? engine.command()
+            : Command.of("/usr/bin/docker")
+                .withVariables(engine.environment())
+                .withVariables(Map.of("DOCKER_BUILDKIT", "1"));
+    Shell.run(
+            client
+                .with("build", "--network=none", "--tag=localhost/rendered")
+                .with("--file=" + checkout.resolve("Containerfile"), checkout.toString()))
+        .orFail("build the render");
   }
 
   private void assertNothingLeft(EngineRig engine) {

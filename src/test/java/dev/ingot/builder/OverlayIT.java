@@ -88,7 +88,7 @@ class OverlayIT {
   }
 
   @Test
-  void allThatTheBaseSaysSurvivesAndAnotherRunnerNeedNotReadItAgain() throws IOException {
+  void everyFieldOfTheBaseSurvivesAndAnotherRunnerNeedNotReadItAgain() throws IOException {
     try (RegistryRig registry = RegistryRig.plain();
         CountingRelay relay = new CountingRelay(registry.address())) {
       String repository = relay.address() + "/next";
@@ -117,7 +117,7 @@ class OverlayIT {
   }
 
   @Test
-  void aLinkThatClimbsOutOfTheBaseEndsInsideIt() throws IOException {
+  void aLinkThatPointsAboveTheRootResolvesInsideTheImage() throws IOException {
     try (RegistryRig registry = RegistryRig.plain()) {
       String image =
           build("oci:" + layout, "/out/file", "--push", registry.address() + "/next").reference();
@@ -130,7 +130,7 @@ class OverlayIT {
   }
 
   @Test
-  void aFileCannotReplaceADirectoryOrLieBelowAFile() {
+  void aFileCannotReplaceADirectoryOrGoBelowAFile() {
     assertThat(build("oci:" + layout, "/usr/lib", "--push=oci:base").expect(1).stderr())
         .contains("/usr/lib is a directory");
     assertThat(build("oci:" + layout, "/noise/x", "--push=oci:base").expect(1).stderr())
@@ -151,7 +151,7 @@ class OverlayIT {
   }
 
   @Test
-  void aFullDiskIsNamedAndAFullCacheOnlyCostsAWarning() {
+  void aFullDiskIsNamedAndAFullCacheOnlyCausesAWarning() {
     profile("oci:" + layout, "/x");
 
     assertThat(onSmallDisk("1m").run("build", "p.yaml", "--push=oci:small/out").expect(3).stderr())

@@ -77,7 +77,7 @@ class PackagesIT {
     dnf(engine, dnf.armouredKey()).expect(0);
     List<String> before = downloads();
 
-    // Another key is another foundation, whose steps run.
+    // A different key gives a different foundation, so its steps run.
     assertThat(engine.run(apt(engine, apt.url(), apt.armouredKey().toString()).reference(), "tool"))
         .isEqualTo("1.0-1\n");
     assertThat(
@@ -93,7 +93,7 @@ class PackagesIT {
 
   /** apt itself would install it, as its name and size are right. */
   @Test
-  void aKeptPackageThatHasChangedIsDownloadedAgain() throws IOException {
+  void aCachedPackageThatHasChangedIsDownloadedAgain() throws IOException {
     EngineRig engine = EngineRig.podman();
     apt(engine, apt.url() + "/", apt.binaryKey().toString()).expect(0);
     Path cache = Ingot.in(directory).temporaryDirectory();

@@ -60,7 +60,7 @@ class ProvenanceTest {
   }
 
   @Test
-  void aPipelineSaysWhatItBuildsAndTheProfileHasTheLastWord() throws IOException {
+  void ciVariablesSetTheLabelsAndTheProfileOverridesThem() throws IOException {
     assertThat(
             labels(
                 "",

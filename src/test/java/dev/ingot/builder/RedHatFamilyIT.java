@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Trust and pip with real dnf, on a Debian whose trust store is laid out as EL9's. */
+/** Trust and pip with real dnf, on a Debian whose trust store has EL9's layout. */
 class RedHatFamilyIT {
   @TempDir Path directory;
 

@@ -140,28 +140,28 @@ class ReuseIT {
   void anEngineRunsTheOverlayAndItsOwnBuildHasTheSameFilesAndSettings(EngineRig engine)
       throws IOException {
     Ingot runner = runner("equal-" + engine.kind(), foundation + FINISH);
-    String laid = overlay(runner).reference();
+    String overlaid = overlay(runner).reference();
     String built = runner.on(engine).run("build", "p.yaml", "--cache-from", repository).reference();
     if (engine.kind() == EngineKind.PODMAN) {
-      engine.cli("pull", "--tls-verify=false", laid);
+      engine.cli("pull", "--tls-verify=false", overlaid);
     } else {
-      engine.cli("pull", laid);
+      engine.cli("pull", overlaid);
     }
 
-    assertThat(files(engine, laid))
+    assertThat(files(engine, overlaid))
         .contains(
             "/lib l 777 0:0 usr/lib",
             "/tmp d 1777 0:0 ",
             "/srv/private d 750 1234:1234 ",
             "/srv/private/new/deep f 4755 1234:1234 ");
-    assertThat(differences(files(engine, laid), files(engine, built))).isEmpty();
-    assertThat(differences(settings(engine, laid), settings(engine, built))).isEmpty();
-    assertThat(runner.on(engine).run("verify", laid).expect(0).stdout())
+    assertThat(differences(files(engine, overlaid), files(engine, built))).isEmpty();
+    assertThat(differences(settings(engine, overlaid), settings(engine, built))).isEmpty();
+    assertThat(runner.on(engine).run("verify", overlaid).expect(0).stdout())
         .containsPattern("PASS +trust");
   }
 
   @Test
-  void theBasesLayerIsStoredAsItCame() throws IOException {
+  void theBasesLayerIsStoredUnchanged() throws IOException {
     String image = overlay(runner("layers", foundation)).reference();
     String layer =
         Json.MAPPER
@@ -270,8 +270,8 @@ class ReuseIT {
     return lines;
   }
 
-  private static List<String> differences(List<String> laid, List<String> built) {
-    return Stream.concat(onlyIn("overlay: ", laid, built), onlyIn("engine: ", built, laid))
+  private static List<String> differences(List<String> overlaid, List<String> built) {
+    return Stream.concat(onlyIn("overlay: ", overlaid, built), onlyIn("engine: ", built, overlaid))
         .toList();
   }
 

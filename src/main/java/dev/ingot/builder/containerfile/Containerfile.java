@@ -117,7 +117,7 @@ public final class Containerfile {
         #
         #   podman build%s%s .
         #
-        # With Docker, use "docker build -f Containerfile" and the same arguments."""
+        # Docker needs BuildKit: use "docker build -f Containerfile" with the same arguments."""
         .formatted(
             SIGNATURE,
             name,

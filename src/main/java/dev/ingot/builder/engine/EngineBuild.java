@@ -13,7 +13,6 @@ import dev.ingot.http.Proxies;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Invocation;
 import dev.ingot.system.Redactor;
 import dev.ingot.system.Resources;
 import java.io.IOException;
@@ -25,16 +24,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Builds a plan in an engine. The result is not tagged, so a failed build changes no tag. */
-public final class EngineBuild {
-  private final BuildJob job;
-  private final Invocation invocation;
-  private final Engine engine;
-
-  public EngineBuild(BuildJob job, Engine engine) {
-    this.job = job;
-    this.invocation = job.invocation();
-    this.engine = engine;
-  }
+public record EngineBuild(BuildJob job, Engine engine) {
 
   public EngineImage foundation(Fingerprint fingerprint, EngineImage base) {
     Plan whole = job.plan();
@@ -59,7 +49,7 @@ public final class EngineBuild {
         Containerfile.forEngine(plan, secrets.stream().map(Secret::id).toList());
     // BuildKit accepts no image id after FROM, and a shared tag could move during the build.
     String pinned = "localhost/ingot/building:" + UUID.randomUUID();
-    Cleanup.Task unpin = invocation.cleanup().defer(() -> engine.removeTag(pinned));
+    Cleanup.Task unpin = job.invocation().cleanup().defer(() -> engine.removeTag(pinned));
     try (unpin) {
       engine.tag(base.id(), pinned);
       return build(containerfile, containerfile.arguments(pinned, base.user()), secrets);
@@ -68,8 +58,8 @@ public final class EngineBuild {
 
   private EngineImage build(
       Containerfile containerfile, Map<String, String> arguments, List<Secret> secrets) {
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory();
-        Cleanup.Held<Path> secretDirectory = invocation.scratchDirectory()) {
+    try (Cleanup.Held<Path> scratch = job.invocation().scratchDirectory();
+        Cleanup.Held<Path> secretDirectory = job.invocation().scratchDirectory()) {
       Path context = scratch.value().resolve("context");
       Path idFile = scratch.value().resolve("id");
       containerfile.context().writeTo(context);
@@ -94,32 +84,29 @@ public final class EngineBuild {
       for (boolean first = true; ; first = false) {
         BuildLog log =
             new BuildLog(
-                containerfile.markers(),
-                redactor(),
-                invocation.progress(),
-                job.options().verbose());
+                containerfile.markers(), redactor(), job.progress(), job.options().verbose());
         if (succeeds(build, log, options.get(0))) {
           return result(idFile);
         }
         if (!first || !log.lostConnection()) {
           throw log.failure();
         }
-        invocation.progress().warn("BuildKit lost its connection. Trying once more");
+        job.progress().warn("BuildKit lost its connection. Trying once more");
       }
     }
   }
 
   private Redactor redactor() {
-    List<String> secrets = new ArrayList<>(Proxies.from(invocation.environment()).secrets());
+    List<String> secrets = new ArrayList<>(Proxies.from(job.invocation().environment()).secrets());
     job.options().secrets().forEach(secret -> secrets.add(secret.text()));
     return new Redactor(secrets);
   }
 
   private boolean succeeds(Command build, BuildLog log, String uniqueArgument) {
     try (PodmanBuildStopper stopper =
-        new PodmanBuildStopper(invocation.cleanup(), uniqueArgument)) {
+        new PodmanBuildStopper(job.invocation().cleanup(), uniqueArgument)) {
       int exitCode =
-          invocation
+          job.invocation()
               .processes()
               .follow(
                   build,
@@ -129,7 +116,7 @@ public final class EngineBuild {
                     }
                     log.accept(line);
                   });
-      invocation.cleanup().throwIfStopping();
+      job.invocation().cleanup().throwIfStopping();
       return exitCode == 0;
     }
   }

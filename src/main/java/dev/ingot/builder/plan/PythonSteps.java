@@ -31,7 +31,7 @@ final class PythonSteps {
     String isolation = python.basePackages() ? "shared" : "alone";
     return List.of(
         new Step(
-            "environment of " + python.interpreter(),
+            "virtual environment for " + python.interpreter(),
             location,
             Step.Run.script(SCRIPT, "create", Python.HOME, python.interpreter(), isolation)
                 .withScripts(managers)),

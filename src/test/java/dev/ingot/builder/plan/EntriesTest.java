@@ -46,13 +46,13 @@ class EntriesTest {
   }
 
   @Test
-  void aFileNamedOnItsOwnWinsOverACopiedDirectory() throws IOException {
+  void aFileThatIsListedItselfOverridesACopiedDirectory() throws IOException {
     assertThat(Entries.of(List.of(text("/app/sub"), copy(tree(directory), Owner.ROOT))))
         .containsExactly(new Entry("/app/sub", new Entry.Text(""), 0644, Owner.ROOT));
   }
 
   @Test
-  void refusesWhatALayerCannotHold() {
+  void refusesWhatALayerCannotContain() {
     assertThatThrownBy(() -> Entries.of(List.of(text("/a"), text("/a/b"))))
         .hasMessage("p.yaml: cannot add /a/b: /a is not a directory");
     assertThatThrownBy(() -> Entries.of(List.of(text("/etc/.wh.passwd"))))

@@ -29,7 +29,7 @@ class TrustEntriesTest {
   private final RecordingProgress progress = new RecordingProgress();
 
   @Test
-  void javaGetsTheRootBesideItsOwnAndTheBytesDoNotDependOnTheTime() throws Exception {
+  void javaGetsTheRootInAdditionToItsOwnAndTheBytesDoNotDependOnTheTime() throws Exception {
     CaCertificate own = root("Public");
     CaCertificate added = root("Proxy");
     KeyStore store = KeyStore.getInstance("JKS");
