@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154 # boot.sh sets kernel, home and manager.
 # Arguments: OUTPUT RECORDS PACKAGE...
-# Builds the packages' modules for the image's kernel, in a temporary stage. The image
-# gets what this leaves under OUTPUT: the modules, their names in RECORDS, and the packages' settings.
+# Builds the packages' modules for the image's kernel, in a temporary stage. The image gets what
+# this leaves under OUTPUT: the modules, their names in RECORDS, and the packages' settings.
 output=$1 records=$1$2
 shift 2
 mkdir -p "$records" "$output$home/updates/dkms" /etc/dkms/framework.conf.d

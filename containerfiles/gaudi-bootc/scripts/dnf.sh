@@ -4,8 +4,8 @@
 set -eu
 umask 022
 
-# dnf's own locks contain process ids, which mean nothing in another container. A build that finds the
-# cache in use runs without it.
+# dnf's own locks contain process ids, which mean nothing in another container. A build that finds
+# the cache in use runs without it.
 has_cache() {
   [ -n "${INGOT_DOWNLOADS-}" ] || return
   cache=$INGOT_DOWNLOADS/dnf-$(uname -m)-$(cksum /etc/os-release | cut -d ' ' -f 1)

@@ -28,7 +28,7 @@ install_interpreter() {
 create() {
   if [ -x "$home/bin/python3" ]; then # The base has one, whose packages must stay.
     [ "$1" = python3 ] || [ "$("$1" -V 2>&1)" = "$("$home/bin/python3" -V)" ] ||
-      fail "The base's environment is of $("$home/bin/python3" -V), which $1 cannot replace"
+      fail "The base's environment uses $("$home/bin/python3" -V), which $1 cannot replace"
     return
   fi
   can_make_environments "$1" || install_interpreter "$1"
