@@ -25,11 +25,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 
-/** The options that every command takes, and the parts that are wired from them. */
+/** The options that every command takes, and the shared objects that are built from them. */
 @Command(
     name = "ingot",
     description =
-        "Builds images for AI accelerators, proves that they work, and publishes what was proven.",
+        "Builds images for AI accelerators, verifies that they work, and publishes those that pass.",
     mixinStandardHelpOptions = true,
     versionProvider = IngotCommand.Version.class,
     scope = INHERIT,
@@ -39,10 +39,10 @@ import picocli.CommandLine.Option;
     synopsisSubcommandLabel = "COMMAND",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
-      "0:Done",
-      "1:The image is at fault: a step or a check failed, or the gate is closed",
+      "0:Success",
+      "1:The image is at fault: a build step or a check failed, or the gate is closed",
       "2:The command line or the profile is wrong",
-      "3:The surroundings are at fault, or something could not be found out"
+      "3:The environment is at fault, or a result could not be determined"
     })
 public final class IngotCommand {
   @Option(
@@ -50,7 +50,8 @@ public final class IngotCommand {
       paramLabel = "ENGINE",
       scope = INHERIT,
       order = 100,
-      description = "auto, podman, docker or none. Default: INGOT_ENGINE, else auto.")
+      description =
+          "The container engine: auto, podman, docker or none. Default: INGOT_ENGINE, or else auto.")
   private @Nullable EngineChoice engine;
 
   @Option(
@@ -58,7 +59,8 @@ public final class IngotCommand {
       paramLabel = "FILE",
       scope = INHERIT,
       order = 101,
-      description = "Also trust these certificates. They are never left in an image.")
+      description =
+          "Also trust the CA certificates in this file. They are not stored in the image.")
   private List<Path> caFiles = new ArrayList<>();
 
   @Option(
@@ -99,7 +101,7 @@ public final class IngotCommand {
   }
 
   ImageFinder images() {
-    return new ImageFinder(engines(), stores(), invocation().progress());
+    return new ImageFinder(engines(), stores(), invocation.progress());
   }
 
   public Stores stores() {

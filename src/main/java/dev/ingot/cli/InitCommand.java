@@ -15,21 +15,27 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "init", description = "Write a starter profile, and the schema that editors read.")
+@Command(name = "init", description = "Write a starter profile, and a JSON Schema for editors.")
 final class InitCommand implements Runnable {
   @ParentCommand private IngotCommand ingot;
 
-  @Parameters(paramLabel = "FILE", arity = "0..1", description = "Default: ingot.yaml.")
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "0..1",
+      description = "The profile to write. Default: ingot.yaml.")
   private Path file = Path.of("ingot.yaml");
 
   @Option(
       names = "--vendor",
       paramLabel = "VENDOR",
       completionCandidates = VendorNames.class,
-      description = "One of ${COMPLETION-CANDIDATES}. Default: no accelerator.")
+      description = "The accelerator's vendor: ${COMPLETION-CANDIDATES}. Default: no accelerator.")
   private @Nullable String vendor;
 
-  @Option(names = "--kind", paramLabel = "KIND", description = "container (the default) or bootc.")
+  @Option(
+      names = "--kind",
+      paramLabel = "KIND",
+      description = "container (the default), or bootc for a bootable image.")
   private Kind kind = Kind.CONTAINER;
 
   static final class VendorNames implements Iterable<String> {
@@ -41,17 +47,10 @@ final class InitCommand implements Runnable {
 
   @Override
   public void run() {
-    new Starter(ingot.profiles(), ingot.invocation().cleanup())
-        .write(
-            file,
-            Failure.reading(
-                "--vendor", () -> Optional.ofNullable(vendor).map(Vendors.SCHEMA::parse)),
-            kind);
-    ingot
-        .invocation()
-        .progress()
-        .note(
-            "Wrote %s. Edit it, and then run: ingot build %s"
-                .formatted(file, Sh.quote(file.toString())));
+    Optional<Vendor> chosen =
+        Failure.reading("--vendor", () -> Optional.ofNullable(vendor).map(Vendors.SCHEMA::parse));
+    new Starter(ingot.profiles(), ingot.invocation().cleanup()).write(file, chosen, kind);
+    String next = "ingot build " + Sh.quote(file.toString());
+    ingot.invocation().progress().note("Wrote " + file + ". Edit it, and then run: " + next);
   }
 }

@@ -8,7 +8,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "list",
-    description = "List the shipped profiles, and how far each has been proven.")
+    description = "List the shipped profiles, and how far each has been tested.")
 final class ListCommand implements Runnable {
   @ParentCommand private IngotCommand ingot;
 

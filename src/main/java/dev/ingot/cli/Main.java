@@ -20,11 +20,27 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine;
 
-/** Runs one command, and turns whatever ends it into a message and an exit code. */
+/** Runs one command, and turns any exception into a message and an exit code. */
 public final class Main {
+  /** In the order of {@code --help}. */
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          InitCommand.class,
+          ListCommand.class,
+          ShowCommand.class,
+          RenderCommand.class,
+          LockCommand.class,
+          BuildCommand.class,
+          VerifyCommand.class,
+          WatchCommand.class,
+          PublishCommand.class,
+          MatrixCommand.class,
+          DoctorCommand.class);
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -50,7 +66,9 @@ public final class Main {
   }
 
   static CommandLine commandLine(Invocation invocation, Terminal terminal, String... arguments) {
-    return Subcommands.under(new IngotCommand(invocation, terminal), arguments)
+    CommandLine ingot = new CommandLine(new IngotCommand(invocation, terminal));
+    commandsFor(arguments).forEach(ingot::addSubcommand);
+    return ingot
         .setOut(new PrintWriter(terminal.out(), true, UTF_8))
         .setErr(new PrintWriter(terminal.err(), true, UTF_8))
         .setExpandAtFiles(false)
@@ -66,6 +84,17 @@ public final class Main {
         .setParameterExceptionHandler((error, unused) -> explain(error, terminal))
         .setExecutionExceptionHandler(
             (error, line, parsed) -> explain(error, invocation, terminal));
+  }
+
+  /** picocli is slow to inspect a command, so only the named one is added, if there is one. */
+  private static List<Class<?>> commandsFor(String... arguments) {
+    for (Class<?> type : COMMANDS) {
+      if (arguments.length > 0
+          && type.getAnnotation(CommandLine.Command.class).name().equals(arguments[0])) {
+        return List.of(type);
+      }
+    }
+    return COMMANDS;
   }
 
   private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
@@ -88,7 +117,7 @@ public final class Main {
 
   private static int explain(Exception error, Invocation invocation, Terminal terminal) {
     if (invocation.cleanup().isStopping()) {
-      return Fault.ENVIRONMENT.exitCode(); // What fails after a signal fails because of it.
+      return Fault.ENVIRONMENT.exitCode(); // An error after a signal is caused by the signal.
     }
     if (error instanceof Failure failure) {
       terminal.error(failure.getMessage());
@@ -96,7 +125,7 @@ public final class Main {
     }
     // Never exit 1, which would tell a pipeline that the image is at fault.
     terminal.error(
-        "internal error: " + error + "\nPlease report it. INGOT_DEBUG=1 shows where it arose.");
+        "internal error: " + error + "\nPlease report it. INGOT_DEBUG=1 prints the stack trace.");
     if (invocation.environment().get("INGOT_DEBUG").isPresent()) {
       error.printStackTrace(terminal.err());
     }

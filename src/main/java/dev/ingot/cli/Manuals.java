@@ -17,7 +17,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Writes the man page and the shell completion from the commands themselves, for a release. */
+/** Writes the man page and the shell completion from the command definitions, for a release. */
 public final class Manuals {
   private final StringBuilder page = new StringBuilder();
 
@@ -31,7 +31,7 @@ public final class Manuals {
     Files.writeString(directory.resolve("ingot"), AutoComplete.bash("ingot", ingot));
   }
 
-  /** Every command, ready to be described or to parse. */
+  /** The command line with all commands, for generating help and for parsing. */
   static CommandLine commandLine() {
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
     Terminal terminal = new Terminal(nowhere, nowhere, new Environment(Map.of()));
@@ -42,7 +42,7 @@ public final class Manuals {
   private String manPage(CommandLine ingot) {
     CommandSpec top = ingot.getCommandSpec();
     page.append(".TH INGOT 1\n.SH NAME\n");
-    text("ingot - build, prove and publish images for AI accelerators");
+    text("ingot - build, verify and publish images for AI accelerators");
     page.append(".SH SYNOPSIS\n");
     text("ingot COMMAND [OPTIONS]");
     page.append(".SH DESCRIPTION\n");
@@ -54,7 +54,7 @@ public final class Manuals {
     page.append(".SH EXIT STATUS\n");
     top.usageMessage().exitCodeList().forEach(this::item);
     page.append(".SH SEE ALSO\n");
-    text("The manual in share/doc/ingot, beside this page's share/man.");
+    text("The manual, in share/doc/ingot under the same installation prefix as this page.");
     return page.toString();
   }
 

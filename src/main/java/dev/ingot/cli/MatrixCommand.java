@@ -19,10 +19,13 @@ final class MatrixCommand implements Runnable {
   @ParentCommand private IngotCommand ingot;
   @Mixin private VariableOptions variables;
 
-  @Parameters(paramLabel = "PROFILE", arity = "1..*", description = "Shipped names or files.")
+  @Parameters(
+      paramLabel = "PROFILE",
+      arity = "1..*",
+      description = "Profile files, or names of shipped profiles.")
   private List<String> profiles = new ArrayList<>();
 
-  @Option(names = "--all", description = "Include the checks that say \"default: false\".")
+  @Option(names = "--all", description = "Include the checks marked \"default: false\".")
   private boolean all;
 
   @Override
@@ -32,7 +35,7 @@ final class MatrixCommand implements Runnable {
       Suite suite = ingot.profiles().checks(profile, variables.overrides()).suite();
       rows.addAll(Matrix.rows(profile, suite, all));
     }
-    // One line, as a job's output must be.
+    // On one line, because a CI job's output value cannot span lines.
     ingot.terminal().out().println(Json.MAPPER.valueToTree(rows).toString());
   }
 }

@@ -22,14 +22,15 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "publish",
-    description = "Copy an image to its release tags, if its results open the gate.")
+    description =
+        "Copy an image to its release tags, if it has passed the required checks (the gate).")
 final class PublishCommand implements Runnable {
   @ParentCommand private IngotCommand ingot;
 
   @Parameters(
       index = "0",
       paramLabel = "IMAGE",
-      description = "A name in the engine, a registry reference, or oci:DIR[:TAG].")
+      description = "An image in the local engine, a registry reference, or oci:DIR[:TAG].")
   private String image;
 
   @Parameters(
@@ -38,22 +39,28 @@ final class PublishCommand implements Runnable {
       description = "A repository in a registry, or oci:DIR. It may end in :TAG.")
   private Reference destination;
 
-  @Option(names = "--tag", paramLabel = "TAG", description = "A tag to move. Default: latest.")
+  @Option(
+      names = "--tag",
+      paramLabel = "TAG",
+      description = "A tag to publish under. May be repeated. Default: latest.")
   private List<String> tags = new ArrayList<>();
 
-  @Option(names = "--results", paramLabel = "FILE", description = "Also count this JSON report.")
+  @Option(
+      names = "--results",
+      paramLabel = "FILE",
+      description = "Also use the results in this JSON report.")
   private List<Path> results = new ArrayList<>();
 
   @Option(
       names = "--ignore-machine",
       paramLabel = "NAME",
-      description = "Count no result from this machine.")
+      description = "Ignore all results from this machine.")
   private List<String> ignoredMachines = new ArrayList<>();
 
   @Option(
       names = "--results-key",
       paramLabel = "KEY",
-      description = "Count only results that this cosign public key signed.")
+      description = "Accept only results whose signature matches this cosign public key.")
   private @Nullable String resultsKey;
 
   @Option(
@@ -62,7 +69,9 @@ final class PublishCommand implements Runnable {
       description = "Sign the published image with this cosign key: a file or a URI.")
   private @Nullable String signingKey;
 
-  @Option(names = "--unverified", description = "Publish without asking the gate.")
+  @Option(
+      names = "--unverified",
+      description = "Skip the gate, and publish whatever the results are.")
   private boolean unverified;
 
   @Mixin private ChecksOptions checks;

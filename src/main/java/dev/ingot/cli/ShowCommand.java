@@ -6,12 +6,16 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "show", description = "Validate a profile, and print it with all that it inherits.")
+@Command(
+    name = "show",
+    description = "Validate a profile, and print it with everything it inherits.")
 final class ShowCommand implements Runnable {
   @ParentCommand private IngotCommand ingot;
   @Mixin private VariableOptions variables;
 
-  @Parameters(paramLabel = "PROFILE", description = "A shipped name or a file.")
+  @Parameters(
+      paramLabel = "PROFILE",
+      description = "A profile file, or the name of a shipped profile.")
   private String profile;
 
   @Override

@@ -14,7 +14,7 @@ import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.Optional;
 
-/** The keys that say what an image starts from. */
+/** The keys under {@code base}. */
 final class BaseKeys {
   private static final String BOOTSTRAP = "bootstrap:";
 
@@ -26,19 +26,19 @@ final class BaseKeys {
                       .normalised(BaseKeys::portable)
                       .located())
               .replacingInherited(),
-          "A reference, oci:DIR or bootstrap:debian/SUITE. Of a list, the first to be had.");
+          "An image reference, oci:DIR or bootstrap:debian/SUITE. In a list, the first available one is used.");
   static final Key<PackageManager> PACKAGE_MANAGER =
       Key.optional(
           "packageManager",
           ScalarSchema.oneOf(PackageManager.class),
-          "Needed to install packages.");
+          "The base image's package manager. Required to install packages.");
   static final Key<Profile.Base> BASE =
       Key.optional(
           "base",
           RecordSchema.of(
               List.of(FROM, PACKAGE_MANAGER),
               values -> new Profile.Base(values.list(FROM), values.get(PACKAGE_MANAGER))),
-          "What the image starts from. Needed to build.");
+          "The base image. Required to build.");
 
   private BaseKeys() {}
 

@@ -2,9 +2,12 @@ package dev.ingot.profile;
 
 import dev.ingot.oci.Reference;
 
-/** One place to get a base image from. */
+/** One source of a base image. */
 public sealed interface BaseSource {
-  /** An image in a registry or an {@code oci:} directory; a {@code localhost/} one may be local. */
+  /**
+   * An image in a registry or an {@code oci:} directory; a {@code localhost/} one may be in the
+   * engine.
+   */
   record Image(Reference reference) implements BaseSource {
     @Override
     public String toString() {
@@ -12,7 +15,7 @@ public sealed interface BaseSource {
     }
   }
 
-  /** A Debian release, made from nothing but its packages. */
+  /** A Debian release, built from its packages without a base image. */
   record Bootstrap(String suite) implements BaseSource {
     @Override
     public String toString() {

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What only a bootable image has.
+ * The settings that only a bootable image has.
  *
- * @param kernelPackages make a base that has no kernel bootable
- * @param dkms the packages that hold modules' sources
- * @param options by module
- * @param units to enable
+ * @param kernelPackages the packages that make a base without a kernel bootable
+ * @param dkms the packages that contain kernel module sources
+ * @param options module options, by module name
+ * @param units the systemd units to enable
  */
 public record Boot(
     List<Located<PackageSpec>> kernelPackages,

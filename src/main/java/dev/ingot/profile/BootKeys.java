@@ -5,7 +5,6 @@ import dev.ingot.check.boot.Names;
 import dev.ingot.check.inventory.PackageSpec;
 import dev.ingot.system.Text;
 import dev.ingot.yaml.Key;
-import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.Located;
 import dev.ingot.yaml.MapSchema;
 import dev.ingot.yaml.Node;
@@ -25,21 +24,21 @@ import java.util.stream.Stream;
 
 /** The keys of a profile of kind bootc. */
 final class BootKeys {
-  private static final ListSchema<Located<PackageSpec>> PACKAGE_LIST =
-      PackageSpec.listOf(ScalarSchema.parsed(PackageSpec::parse).located());
-
   private static final Key<List<Located<PackageSpec>>> PACKAGES =
       Key.optional(
           "packages",
-          PACKAGE_LIST,
-          "For a base with no kernel: the packages of one, of systemd and of dracut.");
+          FoundationKeys.PACKAGE_LIST,
+          "The kernel, systemd and dracut packages, for a base image that has no kernel.");
   static final Key<List<Located<PackageSpec>>> DKMS =
       Key.optional(
-          "dkms", PACKAGE_LIST, "Packages of DKMS sources, to build for the image's kernel.");
+          "dkms",
+          FoundationKeys.PACKAGE_LIST,
+          "DKMS packages, whose modules are built for the image's kernel.");
   static final Key<List<String>> LOAD =
       Key.optional("load", Names.MODULES, "Modules to load at boot, in this order.");
   static final Key<List<String>> BLOCK =
-      Key.optional("block", Names.MODULES, "Modules that no device may cause to load.");
+      Key.optional(
+          "block", Names.MODULES, "Modules that must not be loaded automatically for a device.");
   private static final Key<Map<String, String>> OPTIONS =
       Key.optional(
           "options",
@@ -48,7 +47,7 @@ final class BootKeys {
               ScalarSchema.matching(
                   "[^\\s\\p{Cc}][^\\p{Cc}]*(?<!\\\\)",
                   "options on one line, such as \"debug=1 mode=2\"")),
-          "Options by module.");
+          "Module options, by module name.");
   static final Key<List<String>> ARGS =
       Key.optional("args", Names.KERNEL_ARGUMENTS, "Kernel arguments.");
 
@@ -82,15 +81,15 @@ final class BootKeys {
                     kind.location()));
   }
 
-  /** Where the profile says that it is of kind bootc, if it does. */
+  /** The {@code kind} node, if its value is bootc. */
   static Optional<Node> kind(Mapping profile) {
     return profile
         .get("kind")
         .filter(
-            kind -> kind instanceof Scalar word && word.text().equals(Text.enumName(Kind.BOOTC)));
+            kind -> kind instanceof Scalar value && value.text().equals(Text.enumName(Kind.BOOTC)));
   }
 
-  /** The first of these lists under {@code kernel} that has an item. */
+  /** Finds the first item in either of two lists under {@code kernel}. */
   static Function<Mapping, Optional<Node>> firstOf(Key<?> first, Key<?> second) {
     return profile ->
         items(profile, first).findFirst().or(() -> items(profile, second).findFirst());
@@ -98,14 +97,14 @@ final class BootKeys {
 
   static void validate(Mapping profile, Problems problems) {
     if (kind(profile).isEmpty()) {
-      refuse(
+      reject(
           profile,
           ALL.stream().map(Key::name).toList(),
           "\"%s\" needs \"kind: bootc\", as a container does not boot",
           problems);
       return;
     }
-    refuse(
+    reject(
         profile,
         IGNORED_AT_BOOT,
         "a booted machine ignores \"%s\", so a bootc profile cannot have it. Start programs with \"units\"",
@@ -130,7 +129,7 @@ final class BootKeys {
     }
   }
 
-  private static void refuse(Mapping profile, List<String> keys, String why, Problems problems) {
+  private static void reject(Mapping profile, List<String> keys, String why, Problems problems) {
     profile
         .keeping(keys::contains)
         .entries()
@@ -138,8 +137,7 @@ final class BootKeys {
   }
 
   private static Stream<Node> items(Mapping profile, Key<?> key) {
-    return profile.section(KERNEL.name()).get(key.name()).stream()
-        .flatMap(list -> ListSchema.items(list).stream());
+    return profile.section(KERNEL.name()).items(key.name()).stream();
   }
 
   private static String moduleName(Node item) {

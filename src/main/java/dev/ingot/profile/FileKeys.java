@@ -14,19 +14,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 
-/** The keys of a file that a profile lays into the image. */
+/** The keys of a file that a profile adds to the image. */
 final class FileKeys {
-  private static final Key<String> TEXT = Key.optional("text", ScalarSchema.ANY, "The content.");
+  private static final Key<String> TEXT =
+      Key.optional("text", ScalarSchema.ANY, "The file's content.");
   private static final Key<Path> FROM =
       Key.optional(
           "from", ScalarSchema.LOCAL_PATH, "A file or directory to copy, relative to the profile.");
   private static final Key<Integer> MODE =
       Key.optional("mode", ScalarSchema.FILE_MODE, "Permissions, such as 0755.");
   private static final Key<ImageFile.Owner> OWNER =
-      Key.optional(
-          "owner", ScalarSchema.parsed(FileKeys::owner), "UID:GID, in numbers. 0:0 by default.");
+      Key.optional("owner", ScalarSchema.parsed(FileKeys::owner), "Numeric UID:GID. Default: 0:0.");
   private static final Key<Boolean> EARLY =
-      Key.optional("early", ScalarSchema.FLAG, "With true, it is there before the build's steps.");
+      Key.optional(
+          "early", ScalarSchema.FLAG, "If true, the file is added before the build steps run.");
 
   static final Key<Map<String, Values>> FILES =
       Key.optional(
@@ -35,7 +36,7 @@ final class FileKeys {
               ScalarSchema.ABSOLUTE_PATH,
               RecordSchema.of(List.of(TEXT, FROM, MODE, OWNER, EARLY), values -> values)
                   .choosingOneOf(TEXT, FROM)),
-          "Files to lay into the image, by their path there.");
+          "Files to add to the image, by their path in the image.");
 
   private FileKeys() {}
 
@@ -63,7 +64,7 @@ final class FileKeys {
       String path = file.key().text();
       // In a layer, a name that starts with .wh. deletes a file instead of adding one.
       if (path.equals("/") || path.contains("/.wh.")) {
-        problems.add(file.key().location(), "files: an image cannot hold a file at " + path);
+        problems.add(file.key().location(), "files: an image cannot contain a file at " + path);
       }
     }
   }

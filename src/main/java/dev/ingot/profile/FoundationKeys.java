@@ -15,25 +15,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The keys for steps that run programs. */
+/** The keys for the foundation: the build steps that run programs. */
 final class FoundationKeys {
   static final MapSchema<String> VARIABLES =
       new MapSchema<>(
           ScalarSchema.matching(Sh.NAME, "a variable's name of letters, digits and _"),
           ScalarSchema.ANY);
 
+  static final ListSchema<Located<PackageSpec>> PACKAGE_LIST =
+      PackageSpec.listOf(ScalarSchema.parsed(PackageSpec::parse).located());
+
   private static final Key<Map<String, String>> BUILD_ENV =
-      Key.optional("buildEnv", VARIABLES, "Variables for the build's steps alone.");
-  static final Key<List<Located<PackageSpec>>> PACKAGES =
       Key.optional(
-          "packages",
-          PackageSpec.listOf(ScalarSchema.parsed(PackageSpec::parse).located()),
-          "System packages, as NAME or NAME=VERSION.");
+          "buildEnv", VARIABLES, "Environment variables that are set only during the build steps.");
+  static final Key<List<Located<PackageSpec>>> PACKAGES =
+      Key.optional("packages", PACKAGE_LIST, "System packages, as NAME or NAME=VERSION.");
   private static final Key<List<Located<String>>> RUN =
       Key.optional(
           "run",
           ListSchema.of(ScalarSchema.TEXT.located()),
-          "Shell commands, each for sh -e as root.");
+          "Shell commands. Each runs as root, with sh -e.");
 
   static final List<Key<?>> ALL =
       List.of(
@@ -63,7 +64,7 @@ final class FoundationKeys {
   }
 
   private static boolean installs(Mapping profile) {
-    return !profile.get(PACKAGES.name()).map(ListSchema::items).orElse(List.of()).isEmpty()
+    return !profile.items(PACKAGES.name()).isEmpty()
         || !profile.section(RepositoryKeys.REPOSITORIES.name()).entries().isEmpty();
   }
 }

@@ -5,10 +5,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * Something that a profile lays into the image.
+ * A file or directory that a profile adds to the image.
  *
  * @param path absolute and normalised, never "/"
- * @param early whether it joins the foundation, before its steps
+ * @param early whether it is added to the foundation, before the build steps run
  */
 public record ImageFile(
     String path,
@@ -24,10 +24,10 @@ public record ImageFile(
   /** Text written in the profile. */
   public record Text(String text) implements Content {}
 
-  /** A file or a directory beside the profile, which for a shipped one is inside the jar. */
+  /** A file or directory to copy. For a shipped profile, it is inside the jar. */
   public record Copy(Path source) implements Content {}
 
-  /** Numbers, as names could be looked up only by running the image. */
+  /** Numeric IDs, because looking up a name would require running the image. */
   public record Owner(int uid, int gid) {
     public static final Owner ROOT = new Owner(0, 0);
   }

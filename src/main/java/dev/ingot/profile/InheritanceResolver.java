@@ -3,7 +3,6 @@ package dev.ingot.profile;
 import dev.ingot.system.Failure;
 import dev.ingot.yaml.Key;
 import dev.ingot.yaml.ListSchema;
-import dev.ingot.yaml.Located;
 import dev.ingot.yaml.Node;
 import dev.ingot.yaml.Node.Mapping;
 import dev.ingot.yaml.Node.Scalar;
@@ -18,7 +17,6 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +29,9 @@ import java.util.stream.Stream;
 final class InheritanceResolver {
   static final Key<List<String>> EXTENDS =
       Key.optional(
-          "extends", ListSchema.of(ScalarSchema.TEXT), "Shipped names or paths, applied in order.");
+          "extends",
+          ListSchema.of(ScalarSchema.TEXT),
+          "The profiles to inherit from, in order: shipped names or file paths.");
 
   private static final int MAX_MEGABYTES = 1;
   private static final int MAX_FILES = 50;
@@ -78,35 +78,28 @@ final class InheritanceResolver {
     }
     open.put(identity, source.name());
     Mapping file = parse(source);
-    for (Located<String> parent : parents(file)) {
-      Optional<Source> found = locate(parent.value(), parent.location().directory());
+    for (Scalar parent : parents(file)) {
+      Path directory = parent.location().directory();
+      Optional<Source> found = locate(parent.text(), directory);
       if (found.isEmpty()) {
-        // What is left would only give false complaints about all that the parent supplies.
-        throw problems.fatal(
-            parent.location(),
-            "extends: " + notFound(parent.value(), parent.location().directory()));
+        // Going on would wrongly report everything that the parent supplies as missing.
+        throw problems.fatal(parent.location(), "extends: " + notFound(parent.text(), directory));
       }
       visit(found.get(), parent.location());
     }
     open.remove(identity);
-    // Keys that start with "x-" are a home for anchors.
+    // Keys that start with "x-" are ignored, so that users can define YAML anchors there.
     finished.put(
         identity, file.keeping(key -> !key.equals(EXTENDS.name()) && !key.startsWith("x-")));
   }
 
-  private List<Located<String>> parents(Mapping file) {
-    List<Located<String>> parents = new ArrayList<>();
-    file.get(EXTENDS.name())
+  private List<Scalar> parents(Mapping file) {
+    return file.get(EXTENDS.name()).stream()
         .map(written -> EXTENDS.schema().validate(written, EXTENDS.name(), problems))
-        .map(ListSchema::items)
-        .orElse(List.of())
-        .forEach(
-            item -> {
-              if (item instanceof Scalar name) {
-                parents.add(new Located<>(name.text(), name.location()));
-              }
-            });
-    return parents;
+        .flatMap(list -> ListSchema.items(list).stream())
+        .filter(Scalar.class::isInstance)
+        .map(Scalar.class::cast)
+        .toList();
   }
 
   private Mapping parse(Source source) {
@@ -129,11 +122,11 @@ final class InheritanceResolver {
     return file;
   }
 
-  /** A shipped name wins, so that no stray file changes what it means. "./NAME" is the file. */
+  /** A shipped name wins, so that a stray file cannot override it. "./NAME" selects the file. */
   private Optional<Source> locate(String name, Path directory) {
-    Optional<Source> packed = shipped.find(name).map(file -> new Source(file, name));
+    Optional<Source> builtIn = shipped.find(name).map(file -> new Source(file, name));
     try {
-      return packed.or(
+      return builtIn.or(
           () ->
               Optional.of(directory.resolve(name))
                   .filter(Files::exists)
@@ -146,11 +139,11 @@ final class InheritanceResolver {
   private String notFound(String name, Path directory) {
     String advice =
         Stream.of(name + ".yaml", name + ".yml", "parts/" + name)
-            .filter(whole -> locate(whole, directory).isPresent())
+            .filter(candidate -> locate(candidate, directory).isPresent())
             .findFirst()
             .map(Spelling::suggest)
             .orElseGet(
-                () -> name.contains(".") ? "" : Spelling.advice(name, shipped.namesBeside(name)));
+                () -> name.contains(".") ? "" : Spelling.advice(name, shipped.namesLike(name)));
     return "no such file or shipped profile \"%s\"%s".formatted(name, advice);
   }
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Applies a profile's ancestors and variables, and reports all that is wrong with the result. */
+/** Loads a profile: merges in its ancestors, substitutes variables, and reports every error. */
 public final class ProfileLoader {
   private final ShippedProfiles shipped = new ShippedProfiles();
   private final Consumer<String> warnings;
@@ -29,12 +29,12 @@ public final class ProfileLoader {
     return ProfileSchema.SCHEMA.read(resolve(profile, overrides));
   }
 
-  /** The checks that the profile's image would carry. */
+  /** The checks that an image built from this profile would have. */
   public ChecksLabel checks(String profile, Map<String, String> overrides) {
     return ChecksLabel.read(load(profile, overrides).checksLabel(), profile);
   }
 
-  /** The resolved profile, as YAML that stands alone. */
+  /** The resolved profile, as self-contained YAML. */
   public String show(String profile, Map<String, String> overrides) {
     return YamlWriter.write(Variables.escape(resolve(profile, overrides)));
   }
@@ -47,8 +47,8 @@ public final class ProfileLoader {
     Mapping values = variables.all();
     Mapping merged = Mapping.empty(files.get(0).location());
     for (Mapping file : files) {
-      Node filled = variables.fillIn(file.keeping(key -> !key.equals(vars)));
-      merged = (Mapping) ProfileSchema.SCHEMA.merge(merged, filled);
+      Node substituted = variables.substitute(file.keeping(key -> !key.equals(vars)));
+      merged = (Mapping) ProfileSchema.SCHEMA.merge(merged, substituted);
     }
     if (!values.entries().isEmpty()) {
       merged = merged.with(vars, values);
@@ -56,9 +56,9 @@ public final class ProfileLoader {
     Mapping completed = AcceleratorDefaults.addTo(ImpliedChecks.addTo(merged));
     Node resolved = ProfileSchema.SCHEMA.validate(completed, "a profile", problems);
     problems.throwIfAny();
-    // What "show" prints has no ancestor, and its variables are filled in already.
+    // The output of "show" has no ancestors, and its variables are all unused: do not warn there.
     if (files.size() > 1) {
-      variables.warnOfUnused(files.get(files.size() - 1), warnings);
+      variables.warnAboutUnused(files.get(files.size() - 1), warnings);
     }
     TrustKeys.warn(new Values((Mapping) resolved), warnings);
     return resolved;

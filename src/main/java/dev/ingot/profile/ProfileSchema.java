@@ -11,7 +11,7 @@ import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A whole profile, once its ancestors and variables are applied. */
+/** The schema of a whole profile, after inheritance and variable substitution. */
 public final class ProfileSchema {
   static final Key<String> VERSION =
       Key.required(
@@ -24,7 +24,7 @@ public final class ProfileSchema {
           ScalarSchema.matching(
               "(?=.{1,100}$)[a-z0-9]+((\\.|__?|-+)[a-z0-9]+)*",
               "lower-case letters and digits, joined by -, _ or ."),
-          "It names the image, as localhost/ingot/NAME.");
+          "The profile's name. The image is named localhost/ingot/NAME.");
   private static final Key<String> DESCRIPTION =
       Key.optional("description", ScalarSchema.ANY, "What the image is for.");
 

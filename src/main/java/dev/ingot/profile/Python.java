@@ -5,18 +5,18 @@ import dev.ingot.yaml.Located;
 import java.util.List;
 
 /**
- * The Python environment that a profile's {@code pip} fills. With no requirements there is none.
+ * The virtual environment for a profile's {@code pip} packages. It exists only if there are some.
  *
- * @param basePackages whether it also sees the packages that the interpreter has already
+ * @param basePackages whether the interpreter's own packages can be imported too
  */
 public record Python(
     List<Located<Requirement>> requirements, String interpreter, boolean basePackages) {
-  /** Under /usr, as a booted image never updates /var, where /opt and /usr/local may lead. */
+  /** Under /usr, because bootc never updates /var, and /opt and /usr/local may link into it. */
   public static final String HOME = "/usr/lib/ingot/python";
 
   public static final String PROGRAMS = HOME + "/bin";
 
-  /** A link to the wheels' directory, whose own path holds Python's version. */
+  /** A link to the real site-packages directory, whose path depends on the Python version. */
   public static final String WHEELS = HOME + "/site-packages";
 
   public boolean isUsed() {

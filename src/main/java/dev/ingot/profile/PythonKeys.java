@@ -3,7 +3,6 @@ package dev.ingot.profile;
 import dev.ingot.check.general.PythonCheck;
 import dev.ingot.check.inventory.Requirement;
 import dev.ingot.yaml.Key;
-import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.Located;
 import dev.ingot.yaml.Node;
 import dev.ingot.yaml.Node.Mapping;
@@ -26,55 +25,49 @@ final class PythonKeys {
       Key.optional(
           "interpreter",
           PythonCheck.PROGRAM,
-          "Such as python3.12. python3 by default. Installed if need be.");
+          "The interpreter, such as python3.12. It is installed if missing. Default: python3.");
   private static final Key<Boolean> BASE_PACKAGES =
       Key.optional(
           "basePackages",
           ScalarSchema.FLAG,
-          "With true, the interpreter's own packages are seen too.");
+          "If true, the interpreter's own packages can be imported too.");
   static final Key<Values> PYTHON =
       Key.optional(
           "python",
           RecordSchema.of(List.of(INTERPRETER, BASE_PACKAGES), values -> values),
-          "How the environment for pip is made.");
+          "Settings of the Python environment that pip installs into.");
 
   private PythonKeys() {}
 
   static Python read(Values profile) {
-    Optional<Values> python = profile.get(PYTHON);
+    Values python = new Values(profile.mapping().section(PYTHON.name()));
     return new Python(
         profile.list(PIP),
-        python.flatMap(values -> values.get(INTERPRETER)).orElse("python3"),
-        python.flatMap(values -> values.get(BASE_PACKAGES)).orElse(false));
+        python.get(INTERPRETER).orElse("python3"),
+        python.get(BASE_PACKAGES).orElse(false));
   }
 
   static void validate(Mapping profile, Problems problems) {
     if (isUsed(profile)) {
       return;
     }
-    for (Node path : items(profile, SettingsKeys.LIBRARY_PATHS)) {
+    for (Node path : profile.items(SettingsKeys.LIBRARY_PATHS.name())) {
       if (path instanceof Scalar scalar && !scalar.text().startsWith("/")) {
         problems.add(
             path.location(),
-            "libraryPaths: a directory that does not start with / lies in a wheel, but there is no \"pip\"");
+            "libraryPaths: a relative path refers to a pip package, but the profile has no \"pip\"");
       }
     }
   }
 
-  /**
-   * Where the check finds the environment. Not every shell on a booted host has the image's PATH.
-   */
+  /** A full path on a booted host, where not every shell has the image's PATH. */
   static Optional<Node> interpreterToCheck(Mapping profile) {
-    return isUsed(profile) && profile.text("kind").equals(Optional.of("bootc"))
+    return isUsed(profile) && BootKeys.kind(profile).isPresent()
         ? Optional.of(new Scalar(Python.PROGRAMS + "/python3", profile.location()))
         : Optional.empty();
   }
 
   private static boolean isUsed(Mapping profile) {
-    return !items(profile, PIP).isEmpty();
-  }
-
-  private static List<Node> items(Mapping profile, Key<?> key) {
-    return profile.get(key.name()).map(ListSchema::items).orElse(List.of());
+    return !profile.items(PIP.name()).isEmpty();
   }
 }

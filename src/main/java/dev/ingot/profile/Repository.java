@@ -11,7 +11,7 @@ import java.util.Optional;
  * A signed package repository.
  *
  * @param suite for apt, which requires it; ends in "/" for a flat repository
- * @param priority as apt's pin priority or dnf's priority
+ * @param priority apt's pin priority or dnf's priority
  * @param keys never empty
  */
 public record Repository(
@@ -26,7 +26,7 @@ public record Repository(
   /** Where a key comes from. */
   public sealed interface SigningKey {}
 
-  /** A key beside the profile. */
+  /** A key in a local file. */
   public record KeyFile(Path file) implements SigningKey {}
 
   /** A key at an HTTPS address. */

@@ -23,7 +23,7 @@ final class RepositoryKeys {
   private static final String WORD = "[A-Za-z0-9._+/-]+";
 
   private static final Key<String> URL =
-      Key.required("url", ScalarSchema.parsed(RepositoryKeys::url), "Where the packages are.");
+      Key.required("url", ScalarSchema.parsed(RepositoryKeys::url), "The repository's URL.");
   private static final Key<String> SUITE =
       Key.optional(
           "suite",
@@ -33,7 +33,7 @@ final class RepositoryKeys {
       Key.optional(
           "components",
           ListSchema.of(ScalarSchema.matching(WORD, "a component, such as main")).distinct(),
-          "For apt. main by default.");
+          "For apt: the components. Default: main.");
   private static final Key<Integer> PRIORITY =
       Key.optional(
           "priority", ScalarSchema.number(1, 9999), "apt's pin priority, or dnf's priority.");
@@ -42,10 +42,10 @@ final class RepositoryKeys {
           "keys",
           ListSchema.of(
                   ScalarSchema.parsedWithLocation(RepositoryKeys::key)
-                      .normalised(key -> isAddress(key) ? key.text() : Scalars.portablePath(key))
+                      .normalised(key -> isUrl(key) ? key.text() : Scalars.portablePath(key))
                       .located())
               .distinct(),
-          "The public keys that it is signed with: files or HTTPS addresses.");
+          "The repository's public signing keys: files or HTTPS URLs.");
 
   static final Key<Map<String, Values>> REPOSITORIES =
       Key.optional(
@@ -79,7 +79,7 @@ final class RepositoryKeys {
         values.location());
   }
 
-  /** Suites are apt's alone, and apt cannot do without one. */
+  /** apt requires a suite, and dnf has none. */
   static void validate(Mapping profile, String packageManager, Problems problems) {
     Mapping repositories = profile.section(REPOSITORIES.name());
     for (String name : repositories.entries().keySet()) {
@@ -98,17 +98,17 @@ final class RepositoryKeys {
   }
 
   private static String url(String text) {
-    refuseCredentials(text);
+    rejectCredentials(text);
     return Scalars.matching(
             text, "(https?|file)://[!-~&&[^\"'\\\\]]+", "an https://, http:// or file:// address")
         .group();
   }
 
   private static Repository.SigningKey key(Scalar written) {
-    if (!isAddress(written)) {
+    if (!isUrl(written)) {
       return new Repository.KeyFile(Scalars.localPath(written));
     }
-    refuseCredentials(written.text());
+    rejectCredentials(written.text());
     try {
       return new Repository.KeyUrl(
           URI.create(
@@ -119,13 +119,13 @@ final class RepositoryKeys {
     }
   }
 
-  private static boolean isAddress(Scalar written) {
+  private static boolean isUrl(Scalar written) {
     return written.text().contains("://");
   }
 
-  private static void refuseCredentials(String address) {
+  private static void rejectCredentials(String address) {
     if (address.matches("(?s)[a-z]+://[^/]*@.*")) {
-      throw Failure.input("a password in an address would stay in the image. Use --secret");
+      throw Failure.input("a password in a URL would be stored in the image. Use --secret");
     }
   }
 }

@@ -24,7 +24,7 @@ public final class ShippedProfiles {
 
   private @Nullable Path directory;
 
-  /** How far each profile has been proven, by name. A profile says so in a comment. */
+  /** How far each profile has been tested, by name, from the "# Proven:" comment that starts it. */
   public Map<String, String> proven() {
     Map<String, String> proven = new LinkedHashMap<>();
     for (String name : names()) {
@@ -40,8 +40,10 @@ public final class ShippedProfiles {
     return namesIn("");
   }
 
-  /** The parts for a name that looks like a part's, and else the whole profiles. */
-  List<String> namesBeside(String name) {
+  /**
+   * Candidates for a misspelled name: the parts if it starts with "parts/", or else the profiles.
+   */
+  List<String> namesLike(String name) {
     return namesIn(name.startsWith(PARTS) ? PARTS : "");
   }
 

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Writes a first profile, which extends the shipped one for a vendor and a kind. */
+/** Writes the starter profile of {@code ingot init}, which extends a shipped profile. */
 public record Starter(ProfileLoader loader, Cleanup cleanup) {
   private static final String SCHEMA = "ingot.schema.json";
 
@@ -30,14 +30,14 @@ public record Starter(ProfileLoader loader, Cleanup cleanup) {
         packageManager: apt""";
 
   private static final String ROLLBACK =
-      "\n# To roll back an upgrade whose cards do not come up, make that a list that ends in parts/greenboot.";
+      "\n# To roll back an upgrade after which the cards fail, make \"extends\" a list and add parts/greenboot last.";
   private static final String CARDS =
-      "\n\n# accelerator: {count: 8}    # the least number of cards in a machine; 1 by default";
+      "\n\n# accelerator: {count: 8}    # the minimum number of cards per machine (default: 1)";
 
-  /** Never replaces a profile. The schema beside it is Ingot's own, and is brought up to date. */
+  /** Never overwrites a profile, but does overwrite the JSON Schema next to it. */
   public void write(Path file, Optional<Vendor> vendor, Kind kind) {
     if (Files.exists(file)) {
-      throw Failure.input(file + " exists already. Name another file");
+      throw Failure.input(file + " already exists. Choose another file name");
     }
     String origin =
         vendor.isEmpty() && kind == Kind.CONTAINER ? PLAIN_BASE : extending(parent(vendor, kind));
@@ -52,7 +52,7 @@ public record Starter(ProfileLoader loader, Cleanup cleanup) {
     SafeFiles.write(cleanup, file, out -> out.write(profile.getBytes(UTF_8)));
   }
 
-  /** Of several, the first by name: NAME-ci comes before NAME-debian. */
+  /** If several profiles match, takes the first by name: NAME-ci comes before NAME-debian. */
   private String parent(Optional<Vendor> vendor, Kind kind) {
     return new ShippedProfiles()
         .names().stream()
@@ -68,7 +68,7 @@ public record Starter(ProfileLoader loader, Cleanup cleanup) {
                     Failure.input("no shipped profile has that vendor and kind. See: ingot list"));
   }
 
-  /** The stages beyond {@code image} that such a profile can prove. */
+  /** A commented-out {@code publish} section with the stages that such a profile can add. */
   private static String gate(Optional<Vendor> vendor, Kind kind) {
     List<String> stages = new ArrayList<>();
     if (kind == Kind.BOOTC) {
@@ -77,12 +77,12 @@ public record Starter(ProfileLoader loader, Cleanup cleanup) {
     vendor.ifPresent(any -> stages.add(Stage.HARDWARE.toString()));
     return stages.isEmpty()
         ? ""
-        : "\n# publish:                    # refuse until \"ingot verify\" has proven these stages\n#   require: %s\n"
+        : "\n# publish:                    # publish only after \"ingot verify\" has passed these stages\n#   require: %s\n"
             .formatted(stages);
   }
 
   private static String extending(String parent) {
-    return "# \"ingot show %s\" prints what this brings, and the vars that choose its versions.\nextends: %<s"
+    return "# \"ingot show %s\" prints the inherited settings, and the vars that select versions.\nextends: %<s"
         .formatted(parent);
   }
 

@@ -24,40 +24,40 @@ import java.util.function.Consumer;
 /** The keys for the certificates that an image trusts. */
 final class TrustKeys {
   private static final ScalarSchema<Located<List<CaCertificate>>> FILE =
-      ScalarSchema.parsedWithLocation(TrustKeys::rootsIn)
+      ScalarSchema.parsedWithLocation(TrustKeys::certificatesIn)
           .normalised(Scalars::portablePath)
           .located();
   private static final Key<List<Located<List<CaCertificate>>>> CERTIFICATES =
       Key.optional(
           "certificates",
           ListSchema.of(FILE),
-          "Files of PEM, DER or PKCS#7, relative to the profile.");
+          "Certificate files in PEM, DER or PKCS#7 format, relative to the profile.");
   static final Key<List<Located<List<CaCertificate>>>> TRUST =
       Key.optional(
           "trust",
           RecordSchema.of(List.of(CERTIFICATES), values -> values.list(CERTIFICATES)),
-          "What the image trusts beside the public roots.");
+          "CA certificates that the image trusts in addition to the public ones.");
 
   private TrustKeys() {}
 
-  /** Each certificate once. */
+  /** The certificates, without duplicates. */
   static List<Located<CaCertificate>> read(Values profile) {
-    Map<CaCertificate, Located<CaCertificate>> roots = new LinkedHashMap<>();
+    Map<CaCertificate, Located<CaCertificate>> all = new LinkedHashMap<>();
     for (Located<List<CaCertificate>> file : profile.list(TRUST)) {
-      file.value().forEach(root -> roots.putIfAbsent(root, new Located<>(root, file.location())));
+      file.value().forEach(ca -> all.putIfAbsent(ca, new Located<>(ca, file.location())));
     }
-    return List.copyOf(roots.values());
+    return List.copyOf(all.values());
   }
 
   static void warn(Values profile, Consumer<String> warnings) {
-    for (Located<CaCertificate> root : read(profile)) {
-      root.value()
+    for (Located<CaCertificate> ca : read(profile)) {
+      ca.value()
           .concerns(Instant.now())
-          .forEach(text -> warnings.accept(root.location() + ": " + text));
+          .forEach(text -> warnings.accept(ca.location() + ": " + text));
     }
   }
 
-  /** The files that a profile names, before it is known to be valid. */
+  /** The certificate files of a profile that has not been validated yet. */
   static Optional<Node> files(Mapping profile) {
     return profile.section(TRUST.name()).get(CERTIFICATES.name());
   }
@@ -67,20 +67,20 @@ final class TrustKeys {
     for (Node file : files(profile).map(ListSchema::items).orElse(List.of())) {
       try {
         if (file instanceof Scalar name) {
-          rootsIn(name)
-              .forEach(
-                  root -> found.add(new Scalar(root.fingerprint().toString(), file.location())));
+          certificatesIn(name)
+              .forEach(ca -> found.add(new Scalar(ca.fingerprint().toString(), file.location())));
         }
       } catch (Failure e) {
-        return Optional.empty(); // Validation reports it, at its place.
+        return Optional.empty(); // Validation reports the error, with its location.
       }
     }
     return Optional.of(new Node.Sequence(found, false, profile.location()));
   }
 
-  private static List<CaCertificate> rootsIn(Scalar name) {
+  private static List<CaCertificate> certificatesIn(Scalar name) {
     if (name.text().contains("-----BEGIN")) {
-      throw Failure.input("expected the name of a file. Save the certificate beside the profile");
+      throw Failure.input(
+          "expected the name of a file. Save the certificate in a file next to the profile");
     }
     return CertificateFile.read(Scalars.localPath(name), name.text()).stream()
         .map(CaCertificate::new)

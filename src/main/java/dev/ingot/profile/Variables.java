@@ -11,6 +11,7 @@ import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import dev.ingot.yaml.SourceLocation;
 import dev.ingot.yaml.Spelling;
+import dev.ingot.yaml.Values;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,7 +24,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Fills in {@code ${{ name }}}. {@code $X} and {@code ${X}} are left to the shell. */
+/** Substitutes {@code ${{ name }}}. {@code $X} and {@code ${X}} are left to the shell. */
 final class Variables {
   private static final String NAME = "[A-Za-z_][A-Za-z0-9_-]*+";
   static final Key<Map<String, String>> KEY =
@@ -31,7 +32,7 @@ final class Variables {
           "vars",
           new MapSchema<>(
               ScalarSchema.matching(NAME, "a name of letters, digits, _ and -"), ScalarSchema.ANY),
-          "Public values, used as ${{ name }}. --set overrides them.");
+          "Variables, used as ${{ name }} and overridden with --set. Not for secrets.");
 
   private static final Pattern USE =
       Pattern.compile("(\\$?)\\$\\{\\{(?:\\s*+(" + NAME + ")\\s*+}})?");
@@ -49,11 +50,10 @@ final class Variables {
 
   /** The variables that the files declare, in order, with {@code --set} last. */
   Variables(List<Mapping> files, Map<String, String> overrides, Problems problems) {
+    RecordSchema<Values> varsOnly = RecordSchema.of(List.of(KEY), values -> values);
     Node merged = Mapping.empty(files.get(0).location());
     for (Mapping file : files) {
-      merged =
-          RecordSchema.of(List.of(KEY), values -> values)
-              .merge(merged, file.keeping(KEY.name()::equals));
+      merged = varsOnly.merge(merged, file.keeping(KEY.name()::equals));
     }
     Node written = ((Mapping) merged).get(KEY.name()).orElse(Mapping.empty(merged.location()));
     this.declared = (Mapping) KEY.schema().validate(written, KEY.name(), problems);
@@ -78,15 +78,15 @@ final class Variables {
     return new Mapping(all, declared.location());
   }
 
-  Node fillIn(Node node) {
+  Node substitute(Node node) {
     return Node.rewrite(node, scalar -> new Scalar(expand(scalar), origin(scalar)));
   }
 
   /**
-   * Once all is filled in: a variable that a file sets and nothing uses was most likely meant to
-   * override an ancestor's, which then keeps its value.
+   * Call after substitution. An unused variable is most likely a misspelled override, which would
+   * silently leave the ancestor's value in effect.
    */
-  void warnOfUnused(Mapping file, Consumer<String> warnings) {
+  void warnAboutUnused(Mapping file, Consumer<String> warnings) {
     List<String> effective = declared.entries().keySet().stream().filter(used::contains).toList();
     for (Entry entry : file.section(KEY.name()).entries().values()) {
       String name = entry.key().text();
@@ -98,15 +98,15 @@ final class Variables {
     }
   }
 
-  /** Makes a resolved profile safe to read again. */
+  /** Escapes the variable syntax, so that a resolved profile can be loaded again. */
   static Node escape(Node node) {
     return Node.rewrite(
         node, scalar -> new Scalar(scalar.text().replace("${{", "$${{"), scalar.location()));
   }
 
   /**
-   * A value that is one variable alone stands where that variable was set. Its path starts from
-   * there, and so a shipped profile can be given a user's file.
+   * A value that consists of one variable takes the location where that variable was set. Relative
+   * paths are resolved from there, which lets a user pass a file to a shipped profile.
    */
   private SourceLocation origin(Scalar scalar) {
     Matcher use = USE.matcher(scalar.text());

@@ -8,7 +8,7 @@ import dev.ingot.oci.store.Store;
 import java.util.List;
 import java.util.Optional;
 
-/** An artifact that lies beside an image in a registry or a layout. */
+/** An artifact that is attached to an image in a registry or an OCI layout. */
 public record AttachedArtifact(Store store, Manifest manifest) {
 
   public static List<AttachedArtifact> to(Manifest image, Store store) {
@@ -31,7 +31,7 @@ public record AttachedArtifact(Store store, Manifest manifest) {
     return store.readBlob(part, toString());
   }
 
-  public String removal() {
+  public String howToRemove() {
     return store.reference() instanceof LayoutReference layout
         ? "Remove it with \"oras manifest delete --oci-layout %s@%s\""
             .formatted(layout.directory(), manifest.digest())

@@ -12,14 +12,16 @@ import dev.ingot.verify.ImageUnderTest;
 import java.util.List;
 import java.util.Optional;
 
-/** Stores what {@code verify} found beside the image, for a {@code publish} on another machine. */
+/**
+ * Attaches the results of {@code verify} to the image, for a {@code publish} on another machine.
+ */
 public final class Attacher {
 
   private final Invocation invocation;
   private final StoredImage image;
   private final Optional<Cosign> signer;
 
-  /** Fails at once if it may not write there, before a run on scarce hardware is spent. */
+  /** Fails early if the store is not writable, so that no time on scarce hardware is wasted. */
   public Attacher(Invocation invocation, StoredImage image, Optional<Cosign> signer) {
     this.invocation = invocation;
     this.image = image;
@@ -35,16 +37,16 @@ public final class Attacher {
     attach(List.of(sbom.artifact()), "the SBOM");
   }
 
-  /** Attaches an SBOM unasked, if there is none yet and the image need not be fetched for it. */
-  public void offerSbom(ImageUnderTest underTest) {
+  /** Attaches an SBOM if the image has none, unless that would require pulling the image. */
+  public void attachSbomIfMissing(ImageUnderTest underTest) {
     try {
-      boolean atHand =
+      boolean inEngine =
           underTest
               .engines()
               .find()
               .flatMap(engine -> engine.inspect(image.config().digest().toString()))
               .isPresent();
-      if (atHand
+      if (inEngine
           && AttachedArtifact.to(image.manifest(), image.store()).stream()
               .noneMatch(it -> it.is(Sbom.TYPE))) {
         attach(Sbom.of(underTest, invocation));

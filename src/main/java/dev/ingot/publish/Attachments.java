@@ -13,30 +13,31 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What travels with an image.
+ * The artifacts to attach to an image, such as results, an SBOM and signatures.
  *
- * @param carried copied byte for byte, so that signatures hold
- * @param fresh stored for the first time
+ * @param copied existing artifacts, which are copied byte for byte so that their signatures stay
+ *     valid
+ * @param created new artifacts
  */
-public record Attachments(List<AttachedArtifact> carried, List<Artifact> fresh) {
+public record Attachments(List<AttachedArtifact> copied, List<Artifact> created) {
 
   Attachments and(Artifact artifact) {
-    return new Attachments(carried, Stream.concat(fresh.stream(), Stream.of(artifact)).toList());
+    return new Attachments(copied, Stream.concat(created.stream(), Stream.of(artifact)).toList());
   }
 
   public void attachTo(Manifest image, Store store, Invocation invocation) {
     Copier copier = new Copier(invocation);
     Map<Digest, Manifest> manifests = new LinkedHashMap<>();
-    carried.forEach(attached -> manifests.put(attached.manifest().digest(), attached.manifest()));
-    if (!carried.isEmpty()) {
-      Store source = carried.get(0).store();
+    copied.forEach(attached -> manifests.put(attached.manifest().digest(), attached.manifest()));
+    if (!copied.isEmpty()) {
+      Store source = copied.get(0).store();
       copier.copyBlobs(
           source, manifests.values().stream().flatMap(it -> it.blobs().stream()).toList(), store);
       manifests.values().stream()
           .filter(Manifest::isIndex)
           .forEach(index -> copier.copy(source, index, store));
     }
-    fresh.stream()
+    created.stream()
         .map(artifact -> artifact.putIn(store, image))
         .forEach(it -> manifests.put(it.digest(), it));
     new Referrers(store, image.digest())

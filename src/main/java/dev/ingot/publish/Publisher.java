@@ -13,7 +13,6 @@ import dev.ingot.oci.layer.Compression;
 import dev.ingot.oci.store.Copier;
 import dev.ingot.oci.store.Store;
 import dev.ingot.oci.store.StoredImage;
-import dev.ingot.oci.store.Stores;
 import dev.ingot.publish.gate.Admission;
 import dev.ingot.publish.sign.Cosign;
 import dev.ingot.system.Failure;
@@ -26,8 +25,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Copies an image that the gate admits and its papers, changing no content, and moves its tags
- * last.
+ * Publishes an image: asks {@link Admission}, copies the image unchanged, adds its attachments, and
+ * only then moves the tags.
  */
 public record Publisher(
     Invocation invocation,
@@ -36,73 +35,88 @@ public record Publisher(
     Optional<Cosign> signer,
     Compression compression) {
 
+  /**
+   * An image or an index that was admitted and copied, but is not tagged yet.
+   *
+   * @param configs the config digests that the gate admitted
+   */
+  private record Copied(
+      Manifest top, List<Digest> configs, Map<Manifest, Attachments> attachments) {}
+
   /** Returns the published image's reference, by digest. */
   public Reference publish(String image, Reference destination, List<String> moreTags) {
     List<String> tags = tags(destination, moreTags);
-    Stores stores = finder.stores();
-    Store store = stores.open(destination);
-    Optional<EngineImage> local = finder.onlyInEngine(image);
-    List<Digest> admitted = new ArrayList<>();
-    Map<Manifest, Attachments> papers = new LinkedHashMap<>();
-    Manifest top;
-    if (local.isPresent()) {
-      EngineImage content = local.get();
-      Attachments own = admission.admit(image, content.configDigest(), content.labels(), List.of());
-      admitted.add(content.configDigest());
-      top =
-          new ImageTransfer(invocation, finder.engines().require("publishing " + image))
-              .export(content, store, ExportOptions.with(compression))
-              .manifest();
-      papers.put(top, own);
-    } else {
-      Reference reference = Reference.parse(image);
-      Store source = stores.open(reference);
-      top = stores.manifest(reference);
-      for (StoredImage each : stores.images(reference)) {
-        ImageConfig config = each.config();
-        String name = top.isImage() ? image : image + " for " + config.platform();
-        papers.put(
-            top.isImage() ? top : each.manifest(),
-            admission.admit(
-                name,
-                config.digest(),
-                config.labels(),
-                AttachedArtifact.to(each.manifest(), source)));
-        admitted.add(config.digest());
-      }
-      papers.computeIfAbsent(
-          top, index -> new Attachments(AttachedArtifact.to(index, source), List.of()));
-      new Copier(invocation).copy(source, top, store);
-    }
-    Reference published = destination.withDigest(top.digest());
-    requireArrived(published, admitted);
+    Store store = finder.stores().open(destination);
+    Copied copied =
+        finder
+            .onlyInEngine(image)
+            .map(local -> copyFromEngine(image, local, store))
+            .orElseGet(() -> copyFromStore(image, store));
+    Reference published = destination.withDigest(copied.top().digest());
+    requireConfigs(published, copied.configs());
+    Map<Manifest, Attachments> attachments = new LinkedHashMap<>(copied.attachments());
     signer.ifPresent(
         cosign ->
-            papers.computeIfPresent(top, (manifest, own) -> own.and(cosign.signImage(manifest))));
-    papers.forEach((manifest, own) -> own.attachTo(manifest, store, invocation));
+            attachments.computeIfPresent(
+                copied.top(), (top, own) -> own.and(cosign.signImage(top))));
+    attachments.forEach((manifest, own) -> own.attachTo(manifest, store, invocation));
     for (String tag : tags) {
-      store.tag(top, tag);
+      store.tag(copied.top(), tag);
       invocation.progress().note("Published " + destination.withTag(tag));
     }
     return published;
   }
 
-  /** Reads back what the destination holds, as a user's pull would. */
-  private void requireArrived(Reference published, List<Digest> admitted) {
+  private Copied copyFromEngine(String name, EngineImage image, Store destination) {
+    Attachments attachments =
+        admission.admit(name, image.configDigest(), image.labels(), List.of());
+    Manifest manifest =
+        new ImageTransfer(invocation, finder.engines().require("publishing " + name))
+            .export(image, destination, ExportOptions.with(compression))
+            .manifest();
+    return new Copied(manifest, List.of(image.configDigest()), Map.of(manifest, attachments));
+  }
+
+  /** An index is copied only if the gate admits every image in it. */
+  private Copied copyFromStore(String name, Store destination) {
+    Reference reference = Reference.parse(name);
+    Store source = finder.stores().open(reference);
+    Manifest top = finder.stores().manifest(reference);
+    List<Digest> configs = new ArrayList<>();
+    Map<Manifest, Attachments> attachments = new LinkedHashMap<>();
+    for (StoredImage image : finder.stores().images(reference)) {
+      ImageConfig config = image.config();
+      String label = top.isImage() ? name : name + " for " + config.platform();
+      List<AttachedArtifact> attached = AttachedArtifact.to(image.manifest(), source);
+      attachments.put(
+          top.isImage() ? top : image.manifest(),
+          admission.admit(label, config.digest(), config.labels(), attached));
+      configs.add(config.digest());
+    }
+    attachments.computeIfAbsent(
+        top, index -> new Attachments(AttachedArtifact.to(index, source), List.of()));
+    new Copier(invocation).copy(source, top, destination);
+    return new Copied(top, configs, attachments);
+  }
+
+  /**
+   * Reads the image back, as a pull would, to confirm that it is the one that the gate admitted.
+   */
+  private void requireConfigs(Reference published, List<Digest> admitted) {
     List<Digest> arrived =
         finder.stores().images(published).stream().map(Image::configDigest).toList();
     if (!arrived.equals(admitted)) {
       throw Failure.environment(
-          "%s holds the config %s, and not %s, which was verified. No tag was moved"
+          "%s has the config %s instead of the verified %s. No tag was moved"
               .formatted(published, arrived, admitted));
     }
   }
 
   private static List<String> tags(Reference destination, List<String> moreTags) {
     if (destination.digest().isPresent()) {
-      throw Failure.input("DEST cannot name a digest: that follows from the image");
+      throw Failure.input("DEST cannot name a digest, because the image determines it");
     }
-    moreTags.forEach(destination::withTag); // Refuses a malformed one before any work.
+    moreTags.forEach(destination::withTag); // Rejects a malformed tag before any work is done.
     List<String> tags =
         Stream.concat(destination.tag().stream(), moreTags.stream()).distinct().toList();
     return tags.isEmpty() ? List.of("latest") : tags;

@@ -11,7 +11,7 @@ import dev.ingot.yaml.Node.Sequence;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Converts between nodes and JSON, so that JSON is validated by the same shapes as YAML. */
+/** Converts between nodes and JSON, so that JSON is validated by the same schemas as YAML. */
 public final class JsonNodes {
   private JsonNodes() {}
 

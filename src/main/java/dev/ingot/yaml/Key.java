@@ -6,7 +6,7 @@ public record Key<T>(String name, Schema<T> schema, boolean required, String des
     return new Key<>(name, schema, false, description);
   }
 
-  /** A required list must also have an item. */
+  /** A key that must be present. If it is a list, it must not be empty. */
   public static <T> Key<T> required(String name, Schema<T> schema, String description) {
     return new Key<>(name, schema, true, description);
   }

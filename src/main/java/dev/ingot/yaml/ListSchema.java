@@ -15,10 +15,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * A list, for which one value may stand. It appends to what it inherits.
+ * A list. A single value is read as a list of one. Items are appended to the inherited ones.
  *
- * @param replacing whether it replaces what it inherits instead
- * @param identity if present, an item replaces an earlier one of the same identity
+ * @param replacing whether the list replaces the inherited one instead
+ * @param identity if present, an item replaces an earlier one for which this gives the same result
  */
 public record ListSchema<T>(
     Schema<T> item, boolean replacing, Optional<UnaryOperator<String>> identity)
@@ -40,7 +40,7 @@ public record ListSchema<T>(
     return new ListSchema<>(item, replacing, Optional.of(key));
   }
 
-  /** The items of a list, or of one value that stands for a list. */
+  /** The items of a list. A single value counts as a list of one. */
   public static List<Node> items(Node node) {
     if (node instanceof Sequence list) {
       return list.items();
@@ -60,7 +60,7 @@ public record ListSchema<T>(
   @Override
   public Node validate(Node node, String name, Problems problems) {
     if (node instanceof Mapping && item instanceof ScalarSchema) {
-      problems.add(node.location(), Schemas.wrongType(name, "a list", node));
+      problems.add(node.location(), Problems.wrongType(name, "a list", node));
       return node;
     }
     Map<Object, Node> kept = new LinkedHashMap<>();
@@ -80,8 +80,8 @@ public record ListSchema<T>(
   }
 
   @Override
-  public List<T> read(Node conformed) {
-    return items(conformed).stream().map(item::read).toList();
+  public List<T> read(Node validated) {
+    return items(validated).stream().map(item::read).toList();
   }
 
   @Override

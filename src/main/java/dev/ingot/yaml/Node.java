@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-/** A part of a document. Scalars keep their text as typed: {@code 3.10} is not a number. */
+/** A node of a YAML document. Scalars keep their text as typed: {@code 3.10} is not a number. */
 public sealed interface Node {
   SourceLocation location();
 
@@ -35,7 +35,7 @@ public sealed interface Node {
   /** Text. */
   record Scalar(String text, SourceLocation location) implements Node {}
 
-  /** No value. A written {@code null} removes what was inherited; an empty section does not. */
+  /** No value. An explicit {@code null} removes the inherited value; an empty section does not. */
   record Nothing(boolean removes, SourceLocation location) implements Node {}
 
   /** A list. One that {@code replaces} discards the inherited list. */
@@ -45,7 +45,7 @@ public sealed interface Node {
     }
   }
 
-  /** A key, which has a place of its own, and its value. */
+  /** A key and its value, each with its own location. */
   record Entry(Scalar key, Node value) {}
 
   /** Keys and values, in the order written. */
@@ -67,6 +67,11 @@ public sealed interface Node {
 
     public Optional<String> text(String key) {
       return get(key).map(value -> value instanceof Scalar scalar ? scalar.text() : null);
+    }
+
+    /** The items of the list under the key, or else none. */
+    public List<Node> items(String key) {
+      return get(key).map(ListSchema::items).orElse(List.of());
     }
 
     /** The mapping under the key, or else an empty one. */

@@ -4,12 +4,16 @@ import static java.util.stream.Collectors.joining;
 
 import dev.ingot.system.Failure;
 import dev.ingot.system.Text;
+import dev.ingot.yaml.Node.Mapping;
+import dev.ingot.yaml.Node.Nothing;
+import dev.ingot.yaml.Node.Sequence;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.Set;
 
-/** Collects what is wrong with a document, so that its author hears of it all at once. */
+/** Collects the errors in a document, so that they can all be reported at once. */
 public final class Problems {
   private static final int MAX_SHOWN = 100;
   private static final int MAX_MESSAGE_CHARS = 500;
@@ -23,13 +27,13 @@ public final class Problems {
     }
   }
 
-  /** Adds a problem that makes any later complaint about the same place mere noise. */
+  /** Adds a problem, and suppresses later ones at the same location, which would follow from it. */
   public void addRootCause(SourceLocation location, String message) {
     add(location, message);
     explained.add(location);
   }
 
-  /** The failure for a problem after which reading cannot go on. */
+  /** Adds a problem that stops the reading, and returns the failure to throw. */
   public Failure fatal(SourceLocation location, String message) {
     found.add(new Located<>(message, location));
     return failure();
@@ -39,6 +43,24 @@ public final class Problems {
     if (!found.isEmpty()) {
       throw failure();
     }
+  }
+
+  /** Returns the node as a mapping. If it is text or a list, adds a problem instead. */
+  Optional<Mapping> expectMapping(Node node, String name) {
+    if (node instanceof Nothing) {
+      return Optional.of(Mapping.empty(node.location()));
+    }
+    if (node instanceof Mapping mapping) {
+      return Optional.of(mapping);
+    }
+    addRootCause(node.location(), wrongType(name, "a mapping of keys to values", node));
+    return Optional.empty();
+  }
+
+  static String wrongType(String name, String expected, Node found) {
+    String actual =
+        found instanceof Mapping ? "a mapping" : found instanceof Sequence ? "a list" : "text";
+    return "\"%s\" takes %s, not %s".formatted(name, expected, actual);
   }
 
   private Failure failure() {

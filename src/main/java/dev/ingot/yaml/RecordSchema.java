@@ -7,7 +7,6 @@ import dev.ingot.yaml.Node.Nothing;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -15,8 +14,8 @@ import java.util.stream.Stream;
 /**
  * A mapping with fixed keys.
  *
- * @param rule judges the keys together, whether or not each is valid
- * @param alternatives keys of which one is written, and displaces another that was inherited
+ * @param rule validates the keys in combination; it runs even if some of them are invalid
+ * @param alternatives mutually exclusive keys; setting one removes an inherited one
  */
 public record RecordSchema<T>(
     List<Key<?>> keys,
@@ -29,11 +28,12 @@ public record RecordSchema<T>(
     return new RecordSchema<>(keys, reader, (mapping, problems) -> {}, List.of());
   }
 
-  public RecordSchema<T> where(BiConsumer<Mapping, Problems> further) {
-    return new RecordSchema<>(keys, reader, rule.andThen(further), alternatives);
+  /** Adds a rule about the keys in combination. */
+  public RecordSchema<T> where(BiConsumer<Mapping, Problems> extraRule) {
+    return new RecordSchema<>(keys, reader, rule.andThen(extraRule), alternatives);
   }
 
-  /** Requires exactly one of some keys. */
+  /** Requires exactly one of these keys. */
   public RecordSchema<T> choosingOneOf(Key<?>... choices) {
     List<String> names = Stream.of(choices).map(Key::name).toList();
     return new RecordSchema<>(keys, reader, rule, names)
@@ -46,12 +46,12 @@ public record RecordSchema<T>(
             });
   }
 
-  /** Requires at least one of some keys. */
+  /** Requires at least one of these keys. */
   public RecordSchema<T> needingAnyOf(Key<?>... choices) {
     List<String> names = Stream.of(choices).map(Key::name).toList();
     return where(
         (mapping, problems) -> {
-          if (names.stream().allMatch(name -> isEmpty(mapping.get(name)))) {
+          if (names.stream().allMatch(name -> mapping.items(name).isEmpty())) {
             problems.add(mapping.location(), "one of these is needed: " + String.join(", ", names));
           }
         });
@@ -65,7 +65,7 @@ public record RecordSchema<T>(
         && alternatives.stream().anyMatch(name -> changes.get(name).isPresent())) {
       kept = old.keeping(name -> !alternatives.contains(name));
     }
-    return Schemas.mergeByKey(
+    return MapSchema.mergeByKey(
         kept,
         written,
         name -> keys.stream().filter(key -> key.name().equals(name)).findAny().map(Key::schema));
@@ -73,12 +73,13 @@ public record RecordSchema<T>(
 
   @Override
   public Node validate(Node node, String name, Problems problems) {
-    return Schemas.asMapping(node, name, problems)
-        .<Node>map(mapping -> conformKeys(mapping, name, problems))
+    return problems
+        .expectMapping(node, name)
+        .<Node>map(mapping -> validateKeys(mapping, name, problems))
         .orElse(node);
   }
 
-  private Mapping conformKeys(Mapping mapping, String name, Problems problems) {
+  private Mapping validateKeys(Mapping mapping, String name, Problems problems) {
     List<String> known = keys.stream().map(Key::name).toList();
     for (Entry entry : mapping.keeping(key -> !known.contains(key)).entries().values()) {
       problems.add(entry.key().location(), Spelling.unknown("key", entry.key().text(), known));
@@ -86,39 +87,39 @@ public record RecordSchema<T>(
     Map<String, Entry> kept = new LinkedHashMap<>();
     for (Key<?> key : keys) {
       Entry entry = mapping.entries().get(key.name());
-      if (entry != null && counts(entry.value(), key.schema())) {
+      if (entry != null && isSet(entry.value(), key.schema())) {
         Node value = key.schema().validate(entry.value(), key.name(), problems);
         kept.put(key.name(), new Entry(entry.key(), value));
       }
-      if (key.required() && isEmpty(Optional.ofNullable(kept.get(key.name())).map(Entry::value))) {
+    }
+    Mapping validated = new Mapping(kept, mapping.location());
+    for (Key<?> key : keys) {
+      if (key.required() && validated.items(key.name()).isEmpty()) {
         problems.add(
             mapping.location(),
             "%s needs \"%s\". %s".formatted(name, key.name(), key.description()));
       }
     }
-    Mapping conformed = new Mapping(kept, mapping.location());
-    rule.accept(conformed, problems);
-    return conformed;
+    rule.accept(validated, problems);
+    return validated;
   }
 
-  /** An empty section is as good as none. Empty text is not: it may have been lost to a "#". */
-  private static boolean counts(Node value, Schema<?> schema) {
+  /**
+   * An empty section is ignored. An empty scalar is not: a "#" may have made its value a comment.
+   */
+  private static boolean isSet(Node value, Schema<?> schema) {
     return !(value instanceof Nothing nothing)
         || (!nothing.removes() && schema instanceof ScalarSchema);
   }
 
-  private static boolean isEmpty(Optional<Node> value) {
-    return value.map(ListSchema::items).orElse(List.of()).isEmpty();
-  }
-
   @Override
-  public T read(Node conformed) {
-    return reader.apply(new Values((Mapping) conformed));
+  public T read(Node validated) {
+    return reader.apply(new Values((Mapping) validated));
   }
 
   @Override
   public ObjectNode jsonSchema() {
-    ObjectNode schema = Schemas.schemaOf("object").put("additionalProperties", false);
+    ObjectNode schema = Schema.jsonSchemaOf("object").put("additionalProperties", false);
     ObjectNode properties = schema.putObject("properties");
     for (Key<?> key : keys) {
       properties

@@ -13,22 +13,22 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * A scalar.
+ * A single value, such as a name, a number or a path.
  *
- * @param parser refuses a text by throwing a {@link Failure} that says why
- * @param normaliser rewrites a valid text into its normal form
- * @param choices the only valid texts, if there is such a list
+ * @param parser throws a {@link Failure} with the reason if the text is invalid
+ * @param normaliser rewrites valid text into its normalised form
+ * @param choices the allowed values, or empty if they cannot be listed
  */
 public record ScalarSchema<T>(
     Function<Scalar, T> parser, Function<Scalar, String> normaliser, List<String> choices)
     implements Schema<T> {
 
-  /** Any text, even none. */
+  /** Any text, including the empty string. */
   public static final ScalarSchema<String> ANY = parsedWithLocation(Scalar::text);
 
   /** Text that is not blank. */
   public static final ScalarSchema<String> TEXT =
-      matching("(?s).*\\S.*", "a value. Put one that starts with # in quotes");
+      matching("(?s).*\\S.*", "a value. If it starts with #, put it in quotes");
 
   public static final ScalarSchema<Boolean> FLAG = parsed(Scalars::flag);
   public static final ScalarSchema<Duration> DURATION = parsed(Scalars::duration);
@@ -38,7 +38,7 @@ public record ScalarSchema<T>(
   public static final ScalarSchema<String> ABSOLUTE_PATH =
       parsed(Scalars::absolutePath).normalised(scalar -> Scalars.absolutePath(scalar.text()));
 
-  /** A file or directory that exists, named relative to the document. */
+  /** An existing file or directory, relative to the document. */
   public static final ScalarSchema<Path> LOCAL_PATH =
       parsedWithLocation(Scalars::localPath).normalised(Scalars::portablePath);
 
@@ -78,13 +78,13 @@ public record ScalarSchema<T>(
     return new ScalarSchema<>(parser, rewrite, choices);
   }
 
-  /** The same, keeping the value's place. */
+  /** The same schema, but each value also has its location. */
   public ScalarSchema<Located<T>> located() {
     return new ScalarSchema<>(
         scalar -> new Located<>(parser.apply(scalar), scalar.location()), normaliser, choices);
   }
 
-  /** Reads a value that comes from no document, such as a flag's. */
+  /** Parses a value from outside a document, such as a command-line option. */
   public T parse(String text) {
     return parser.apply(new Scalar(text, SourceLocation.of("the command line")));
   }
@@ -98,31 +98,31 @@ public record ScalarSchema<T>(
   public Node validate(Node node, String name, Problems problems) {
     Node value = node instanceof Nothing ? new Scalar("", node.location()) : node;
     if (!(value instanceof Scalar scalar)) {
-      String hint = value instanceof Mapping ? ". Quote text that holds \": \" or \"{\"" : "";
-      problems.add(value.location(), Schemas.wrongType(name, "text", value) + hint);
+      String hint = value instanceof Mapping ? ". Quote text that contains \": \" or \"{\"" : "";
+      problems.add(value.location(), Problems.wrongType(name, "text", value) + hint);
       return value;
     }
     try {
       if (scalar.text().indexOf('\0') >= 0) {
-        throw Failure.input("text cannot hold a NUL character");
+        throw Failure.input("text cannot contain a NUL character");
       }
       T unused = parser.apply(scalar);
       return new Scalar(normaliser.apply(scalar), scalar.location());
-    } catch (Failure refusal) {
-      // An implied check holds the same value, and would complain of it again.
-      problems.addRootCause(scalar.location(), name + ": " + refusal.getMessage());
+    } catch (Failure invalid) {
+      // An implied check has a copy of this value, and would report the same error again.
+      problems.addRootCause(scalar.location(), name + ": " + invalid.getMessage());
       return scalar;
     }
   }
 
   @Override
-  public T read(Node conformed) {
-    return parser.apply((Scalar) conformed);
+  public T read(Node validated) {
+    return parser.apply((Scalar) validated);
   }
 
   @Override
   public ObjectNode jsonSchema() {
-    ObjectNode schema = Schemas.schemaOf("string", "number", "boolean");
+    ObjectNode schema = Schema.jsonSchemaOf("string", "number", "boolean");
     if (!choices.isEmpty()) {
       ArrayNode forms = schema.putArray("anyOf");
       ArrayNode values = forms.addObject().putArray("enum");

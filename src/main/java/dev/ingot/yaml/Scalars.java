@@ -13,16 +13,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Parsers for the common kinds of scalar. Each refuses a text by saying what it expected. */
+/** Parsers for the common kinds of scalar. On invalid text, each says what it expected. */
 public final class Scalars {
-  private static final Duration LONGEST = Duration.ofHours(24);
+  private static final Duration MAX_DURATION = Duration.ofHours(24);
 
   private Scalars() {}
 
   public static Matcher matching(String text, String regex, String expected) {
     Matcher matcher = Pattern.compile(regex).matcher(text);
     if (!matcher.matches()) {
-      throw refusal(text, expected);
+      throw invalid(text, expected);
     }
     return matcher;
   }
@@ -31,7 +31,7 @@ public final class Scalars {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;
       case "false", "no", "off" -> false;
-      default -> throw refusal(text, "true or false");
+      default -> throw invalid(text, "true or false");
     };
   }
 
@@ -39,7 +39,7 @@ public final class Scalars {
     String expected = "a whole number from %d to %d".formatted(least, most);
     int value = Integer.parseInt(matching(text, "-?[0-9]{1,9}", expected).group());
     if (value < least || value > most) {
-      throw refusal(text, expected);
+      throw invalid(text, expected);
     }
     return value;
   }
@@ -47,15 +47,10 @@ public final class Scalars {
   static Duration duration(String text) {
     String expected = "a time from 1 s to 24 h, such as 90, 90s or 5m";
     Matcher parts = matching(text, "([0-9]{1,6}) ?([smh]?)", expected);
-    long amount = Long.parseLong(parts.group(1));
-    Duration duration =
-        switch (parts.group(2)) {
-          case "h" -> Duration.ofHours(amount);
-          case "m" -> Duration.ofMinutes(amount);
-          default -> Duration.ofSeconds(amount);
-        };
-    if (duration.isZero() || duration.compareTo(LONGEST) > 0) {
-      throw refusal(text, expected);
+    String unit = parts.group(2).isEmpty() ? "s" : parts.group(2);
+    Duration duration = Duration.parse("PT" + parts.group(1) + unit);
+    if (duration.isZero() || duration.compareTo(MAX_DURATION) > 0) {
+      throw invalid(text, expected);
     }
     return duration;
   }
@@ -69,7 +64,7 @@ public final class Scalars {
     List<String> names =
         Stream.of(text.split("/")).filter(name -> !name.isEmpty() && !name.equals(".")).toList();
     if (!text.startsWith("/") || names.contains("..")) {
-      throw refusal(text, "a path that starts with / and has no \"..\"");
+      throw invalid(text, "a path that starts with / and has no \"..\"");
     }
     return "/" + String.join("/", names);
   }
@@ -78,26 +73,24 @@ public final class Scalars {
     try {
       Path path = name.location().directory().resolve(name.text());
       if (name.text().isEmpty() || !Files.exists(path)) {
+        SourceLocation where = name.location();
+        String base =
+            where.line() == 0 ? "the working directory" : "the directory of " + where.source();
         throw Failure.input(
-            "no such file \"%s\". Paths start from %s"
-                .formatted(
-                    name.text(),
-                    name.location().line() == 0
-                        ? "the working directory"
-                        : "the directory of " + name.location().source()));
+            "no such file \"%s\". Paths are relative to %s".formatted(name.text(), base));
       }
       return path;
     } catch (InvalidPathException e) {
-      throw refusal(name.text(), "a file name");
+      throw invalid(name.text(), "a file name");
     }
   }
 
-  /** A spelling of the path that holds in any other document. */
+  /** The absolute path, which stays valid when it is copied into another document. */
   public static String portablePath(Scalar name) {
     return localPath(name).toAbsolutePath().toString();
   }
 
-  private static Failure refusal(String text, String expected) {
+  private static Failure invalid(String text, String expected) {
     return Failure.input(
         "expected "
             + expected

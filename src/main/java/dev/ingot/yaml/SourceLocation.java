@@ -5,19 +5,19 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * Where something was written.
+ * A position in a file, for error messages and for resolving relative paths.
  *
- * @param source the file's name, as users know it
- * @param directory what relative paths start from; inside the jar for a shipped profile
- * @param line from 1, or 0 where the source has no lines
+ * @param source the file's name, as shown to users
+ * @param directory the base for relative paths; inside the jar for a shipped profile
+ * @param line counted from 1, or 0 if the source has no lines
  */
 public record SourceLocation(String source, Path directory, int line, int column) {
-  /** A source without lines, such as a flag or a label. */
+  /** A source without lines, such as an option or a label. */
   public static SourceLocation of(String source) {
     return new SourceLocation(source, Path.of(""), 0, 0);
   }
 
-  /** Its directory, unless that lies in the jar. */
+  /** The directory, unless it is inside the jar. */
   public Optional<Path> directoryOnDisk() {
     return Optional.of(directory).filter(it -> it.getFileSystem().equals(FileSystems.getDefault()));
   }

@@ -3,9 +3,10 @@ package dev.ingot.yaml;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.stream.IntStream;
+import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Helps with a name that is not known. */
+/** Suggests what the user meant by an unknown name. */
 public final class Spelling {
   private static final int MAX_LISTED = 30;
 
@@ -16,8 +17,9 @@ public final class Spelling {
     return "unknown %s \"%s\"%s".formatted(what, name, advice(name, known));
   }
 
-  /** The nearest known name, or else all of them, as a sentence to append. */
+  /** A sentence to append to a message: the closest known name, or else the list of all names. */
   public static String advice(String name, Collection<String> known) {
+    boolean listAll = !known.isEmpty() && known.size() <= MAX_LISTED;
     int tolerance = Math.min(4, Math.max(2, name.length() / 3));
     return known.stream()
         .limit(1000)
@@ -26,35 +28,22 @@ public final class Spelling {
         .filter(candidate -> !differsByHalf(name, candidate))
         .min(Comparator.comparingInt(candidate -> distance(name, candidate)))
         .map(Spelling::suggest)
-        .orElseGet(() -> known.isEmpty() || known.size() > MAX_LISTED ? "" : choices(known));
+        .orElseGet(() -> listAll ? ". Choose from: " + String.join(", ", known) : "");
   }
 
-  /** One name, as a sentence to append. */
+  /** A sentence to append to a message, which suggests this name. */
   public static String suggest(String name) {
     return ". Did you mean \"%s\"?".formatted(name);
   }
 
-  /** "host" is another word than "boot", where "nmae" is a slip for "name". */
+  /** "host" and "boot" are different words, but "nmae" is a typo of "name". */
   private static boolean differsByHalf(String name, String candidate) {
     return 2 * distance(name, candidate) >= Math.max(name.length(), candidate.length())
         && !Arrays.equals(name.chars().sorted().toArray(), candidate.chars().sorted().toArray());
   }
 
-  private static String choices(Collection<String> known) {
-    return ". Choose from: " + String.join(", ", known);
-  }
-
-  /** Levenshtein's, ignoring case. */
   private static int distance(String from, String to) {
-    int[] row = IntStream.rangeClosed(0, to.length()).toArray();
-    for (int i = 0; i < from.length(); i++) {
-      int diagonal = row[0]++;
-      for (int j = 0; j < to.length(); j++) {
-        int replace = diagonal + (from.regionMatches(true, i, to, j, 1) ? 0 : 1);
-        diagonal = row[j + 1];
-        row[j + 1] = Math.min(replace, Math.min(row[j], diagonal) + 1);
-      }
-    }
-    return row[to.length()];
+    return LevenshteinDistance.getDefaultInstance()
+        .apply(from.toLowerCase(Locale.ROOT), to.toLowerCase(Locale.ROOT));
   }
 }

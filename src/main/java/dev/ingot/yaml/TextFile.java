@@ -21,7 +21,7 @@ public final class TextFile {
 
   private TextFile() {}
 
-  /** The file's bytes, refusing more than {@code maxMegabytes} without reading them. */
+  /** Reads the file's bytes. It stops reading, and fails, after {@code maxMegabytes}. */
   public static byte[] bytes(Path file, String name, int maxMegabytes) {
     if (Files.isDirectory(file)) {
       throw Failure.input(name + ": is a directory, not a file");
@@ -37,7 +37,10 @@ public final class TextFile {
     }
   }
 
-  /** The text without its byte order mark. Having to guess the encoding is worth a warning. */
+  /**
+   * Decodes Unicode, without its byte order mark, or else Windows-1252, with a warning. Statistical
+   * charset detectors are not safe here: they take UTF-8 with a single "ç" for Thai or Latin-1.
+   */
   public static String decode(byte[] bytes, String name, Consumer<String> warnings) {
     Charset charset = charsetOf(bytes);
     try {
@@ -59,7 +62,7 @@ public final class TextFile {
     if (startsWith(bytes, 0, 0, 0xFE, 0xFF)) {
       return Charset.forName("UTF-32BE");
     }
-    // Without a mark, UTF-16 shows in the zero half of an ASCII first character.
+    // Without a byte order mark, UTF-16 has a zero byte in its first, ASCII, character.
     if (startsWith(bytes, 0xFE, 0xFF) || startsWith(bytes, 0)) {
       return UTF_16BE;
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The typed values of a mapping that conformed to its {@link RecordSchema}. */
+/** The typed values of a mapping that its {@link RecordSchema} has validated. */
 public record Values(Mapping mapping) {
   public <T> Optional<T> get(Key<T> key) {
     return mapping.get(key.name()).map(key.schema()::read);

@@ -8,10 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A mapping whose {@code type} decides its other keys. A new type replaces what it inherits. */
+/**
+ * A mapping whose {@code type} decides its other keys. Changing the type drops the inherited keys.
+ */
 public record VariantSchema<T>(Map<String, RecordSchema<T>> variants) implements Schema<T> {
-  /** The key that each variant has, to name itself by. */
-  public static final Key<String> TYPE = Key.required("type", ScalarSchema.ANY, "What kind it is.");
+  /** The key that selects the variant. */
+  public static final Key<String> TYPE =
+      Key.required("type", ScalarSchema.ANY, "The type, which decides the other keys.");
 
   @Override
   public Node merge(Node inherited, Node written) {
@@ -23,12 +26,12 @@ public record VariantSchema<T>(Map<String, RecordSchema<T>> variants) implements
     return now.or(() -> was)
         .map(variants::get)
         .map(variant -> variant.merge(inherited, written))
-        .orElseGet(() -> Schemas.mergeByKey(inherited, written, name -> Optional.empty()));
+        .orElseGet(() -> MapSchema.mergeByKey(inherited, written, name -> Optional.empty()));
   }
 
   @Override
   public Node validate(Node node, String name, Problems problems) {
-    Optional<Mapping> mapping = Schemas.asMapping(node, name, problems);
+    Optional<Mapping> mapping = problems.expectMapping(node, name);
     if (mapping.isEmpty()) {
       return node;
     }
@@ -48,13 +51,13 @@ public record VariantSchema<T>(Map<String, RecordSchema<T>> variants) implements
   }
 
   @Override
-  public T read(Node conformed) {
-    return typeOf(conformed).map(variants::get).orElseThrow().read(conformed);
+  public T read(Node validated) {
+    return typeOf(validated).map(variants::get).orElseThrow().read(validated);
   }
 
   @Override
   public ObjectNode jsonSchema() {
-    ObjectNode schema = Schemas.schemaOf("object");
+    ObjectNode schema = Schema.jsonSchemaOf("object");
     List<String> names = List.copyOf(variants.keySet());
     schema.putObject("properties").set(TYPE.name(), ScalarSchema.oneOf(names, n -> n).jsonSchema());
     ArrayNode cases = schema.putArray("allOf");

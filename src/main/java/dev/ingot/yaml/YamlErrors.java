@@ -8,7 +8,7 @@ import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.reader.ReaderException;
 
-/** Puts the YAML parser's complaints into the words of someone who is editing the file. */
+/** Rewrites the YAML parser's errors as advice for the person who is editing the file. */
 final class YamlErrors {
   private static final Pattern NO_BREAK_SPACE = Pattern.compile(" *+(?:-|[^:#\\xA0]*+:)?\\xA0");
 
@@ -18,7 +18,7 @@ final class YamlErrors {
     Mark mark = error.getProblemMark();
     List<String> upTo = text.lines().limit(mark.getLine() + 1L).toList();
     String line = upTo.size() > mark.getLine() ? upTo.get(mark.getLine()) : "";
-    // To YAML it is a letter, so the parser stumbles only at the next key.
+    // YAML treats a no-break space as a letter, so the parser may fail one line later.
     for (int i = Math.max(0, mark.getLine() - 1); i < upTo.size(); i++) {
       Matcher pasted = NO_BREAK_SPACE.matcher(upTo.get(i));
       if (pasted.lookingAt()) {
@@ -49,7 +49,7 @@ final class YamlErrors {
       return "${{ }} needs quotes inside [] and {}, as in [\"${{ name }}\"]";
     }
     if (problem.startsWith("mapping values are not allowed")) {
-      return "unexpected \":\". Check the indentation, or quote a value that holds \": \"";
+      return "unexpected \":\". Check the indentation, or quote a value that contains \": \"";
     }
     if (context.contains("alias")) {
       return "text that starts with * needs quotes";

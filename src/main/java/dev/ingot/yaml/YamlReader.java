@@ -52,7 +52,7 @@ public final class YamlReader {
     this.problems = problems;
   }
 
-  /** Reads one document. Broken syntax throws; lesser faults are added to {@code problems}. */
+  /** Reads one document. Throws on a syntax error, and adds other errors to {@code problems}. */
   public static Node read(String text, SourceLocation origin, Problems problems) {
     try {
       return new YamlReader(text, origin, problems).onlyDocument();
@@ -76,7 +76,7 @@ public final class YamlReader {
         document = next;
       } else if (!(next instanceof Nothing)) {
         throw problems.fatal(
-            next.location(), "a second YAML document starts here. Keep one a file");
+            next.location(), "a second YAML document starts here. A file may have only one");
       }
     }
     return document;
@@ -108,33 +108,34 @@ public final class YamlReader {
     if (target == null) {
       throw problems.fatal(
           location,
-          "no anchor &%s is complete before here. Quote text that starts with *".formatted(name));
+          "the anchor &%s must be fully defined before this alias. Quote text that starts with *"
+              .formatted(name));
     }
-    grow(target.weight(), depth + target.height(), location);
+    countTowardsLimits(target.weight(), depth + target.height(), location);
     return target.node();
   }
 
   private Node scalar(ScalarEvent event, int depth, SourceLocation location) {
     String text = event.getValue();
-    grow(NODE_WEIGHT + (long) text.length(), depth, location);
+    countTowardsLimits(NODE_WEIGHT + (long) text.length(), depth, location);
     if (REPLACE.equals(event.getTag())) {
       return new Sequence(
           text.isEmpty() ? List.of() : List.of(new Scalar(text, location)), true, location);
     }
-    refuseTag(event.getTag(), STRING, location);
-    boolean bare = event.isPlain() && event.getTag() == null;
-    return bare && (text.isEmpty() || NULLS.contains(text))
+    rejectOtherTags(event.getTag(), STRING, location);
+    boolean plain = event.isPlain() && event.getTag() == null;
+    return plain && (text.isEmpty() || NULLS.contains(text))
         ? new Nothing(!text.isEmpty(), location)
         : new Scalar(text, location);
   }
 
   private Node collection(CollectionStartEvent event, int depth, SourceLocation location) {
-    grow(NODE_WEIGHT, depth, location);
+    countTowardsLimits(NODE_WEIGHT, depth, location);
     if (event.is(Event.ID.MappingStart)) {
-      refuseTag(event.getTag(), "tag:yaml.org,2002:map", location);
+      rejectOtherTags(event.getTag(), "tag:yaml.org,2002:map", location);
       return mapping(depth, location);
     }
-    refuseTag(event.getTag(), REPLACE, location);
+    rejectOtherTags(event.getTag(), REPLACE, location);
     List<Node> items = new ArrayList<>();
     while (!parser.checkEvent(Event.ID.SequenceEnd)) {
       items.add(node(depth));
@@ -158,7 +159,7 @@ public final class YamlReader {
         if (first != null) {
           problems.add(
               key.location(),
-              "repeated key \"%s\", first on line %d. Join the two"
+              "repeated key \"%s\", first on line %d. Merge the two"
                   .formatted(key.text(), first.key().location().line()));
         }
       }
@@ -174,16 +175,16 @@ public final class YamlReader {
     return new Mapping(entries, location);
   }
 
-  private void refuseTag(@Nullable String tag, String allowed, SourceLocation location) {
+  private void rejectOtherTags(@Nullable String tag, String allowed, SourceLocation location) {
     if (tag != null && !tag.equals(allowed)) {
       problems.addRootCause(
           location,
-          "the tag %s is not allowed here. Only lists take one, !replace. Quote text that starts with !"
+          "the tag %s is not allowed here. The only tag is !replace, on a list. Quote text that starts with !"
               .formatted(tag.replace("tag:yaml.org,2002:", "!!")));
     }
   }
 
-  private void grow(long added, int depth, SourceLocation location) {
+  private void countTowardsLimits(long added, int depth, SourceLocation location) {
     weight += added;
     deepest = Math.max(deepest, depth);
     if (depth > MAX_DEPTH) {
@@ -191,7 +192,7 @@ public final class YamlReader {
     }
     if (weight > MAX_WEIGHT) {
       throw problems.fatal(
-          location, "too large: with its aliases expanded, it passes the limit of 4 MB");
+          location, "too large: with its aliases expanded, it exceeds the limit of 4 MB");
     }
   }
 }

@@ -18,9 +18,9 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Writes nodes as YAML that {@link YamlReader} reads back the same. */
+/** Writes nodes as YAML that {@link YamlReader} reads back unchanged. */
 public final class YamlWriter {
-  private static final Pattern SAFE_BARE = Pattern.compile("[1-9][0-9]{0,8}|0|true|false");
+  private static final Pattern SAFE_UNQUOTED = Pattern.compile("[1-9][0-9]{0,8}|0|true|false");
 
   private YamlWriter() {}
 
@@ -48,10 +48,10 @@ public final class YamlWriter {
           Tag.SEQ, list.items().stream().map(i -> convert(i, resolver)).toList(), FlowStyle.BLOCK);
     }
     if (node instanceof Scalar scalar) {
-      // Other readers would take a bare 0755 or 3.10 for a number, so those are quoted.
+      // Other readers would take an unquoted 0755 or 3.10 for a number, so those are quoted.
       String text = scalar.text();
-      boolean bare = SAFE_BARE.matcher(text).matches();
-      Tag tag = bare ? resolver.resolve(NodeId.scalar, text, true) : Tag.STR;
+      boolean unquoted = SAFE_UNQUOTED.matcher(text).matches();
+      Tag tag = unquoted ? resolver.resolve(NodeId.scalar, text, true) : Tag.STR;
       return new ScalarNode(tag, text, null, null, style(text));
     }
     return new ScalarNode(Tag.NULL, "null", null, null, ScalarStyle.PLAIN);

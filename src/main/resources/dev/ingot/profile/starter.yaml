@@ -10,7 +10,7 @@ packages: [git]
 # trust:                      # behind a proxy that inspects TLS
 #   certificates: [proxy-root.pem]
 
-# The image carries its checks. What the profile declares is checked without being asked for.
+# Checks are stored in the image. Packages, certificates and the like are checked automatically.
 checks:
   git: {type: command, run: git --version, stdout: ^git version}
 %s

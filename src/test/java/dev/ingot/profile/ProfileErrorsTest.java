@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A wrong profile exits 2, with the place and the cause of each fault. */
+/** A wrong profile exits 2, with the location and the cause of each error. */
 class ProfileErrorsTest {
   private static final String HEAD = "version: 1\nname: p\n";
 
@@ -69,15 +69,15 @@ class ProfileErrorsTest {
           kind: bootc↵kernel: {load: [a-b], block: [a_b]} => 4:31: a_b is under both "load" and "block"
           vars: {a: '${{ b }}', b: '${{ a }}'} => 3:26: variables form a cycle
           """)
-  void namesThePlaceAndTheCause(String yaml, String message) {
-    assertThat(refusal(HEAD + yaml.replace('↵', '\n').replace('→', '\t')))
+  void namesTheLocationAndTheCause(String yaml, String message) {
+    assertThat(errorFor(HEAD + yaml.replace('↵', '\n').replace('→', '\t')))
         .startsWith("p.yaml:" + message)
         .hasLineCount(1);
   }
 
   @Test
-  void reportsAllOfAFilesFaultsAtOnce() {
-    assertThat(refusal("version: 2\nname: P\nenv: {A: '${{ x }}'}\nusr: a\nusr: b").lines())
+  void reportsAllOfAFilesErrorsAtOnce() {
+    assertThat(errorFor("version: 2\nname: P\nenv: {A: '${{ x }}'}\nusr: a\nusr: b").lines())
         .extracting(line -> line.substring(0, line.indexOf(": ")))
         .containsExactly("p.yaml:1:10", "p.yaml:2:7", "p.yaml:3:10", "p.yaml:4:1", "p.yaml:5:1");
   }
@@ -91,10 +91,10 @@ class ProfileErrorsTest {
       variables.append("  v%d: ${{ v%d }}${{ v%<d }}\n".formatted(i, i - 1));
     }
 
-    assertThat(refusal(HEAD + "#".repeat(1 << 20))).contains("limit of 1 MB");
-    assertThat(refusal(HEAD + "run: " + "[".repeat(100_000))).contains("limit of 50 levels");
-    assertThat(refusal(HEAD + aliases)).contains("with its aliases expanded");
-    assertThat(refusal(HEAD + variables)).contains("its variables expand past");
+    assertThat(errorFor(HEAD + "#".repeat(1 << 20))).contains("limit of 1 MB");
+    assertThat(errorFor(HEAD + "run: " + "[".repeat(100_000))).contains("limit of 50 levels");
+    assertThat(errorFor(HEAD + aliases)).contains("with its aliases expanded");
+    assertThat(errorFor(HEAD + variables)).contains("its variables expand past");
   }
 
   @Test
@@ -125,7 +125,7 @@ class ProfileErrorsTest {
     return new ProfileLoader(warning -> {}).load(file.toString(), Map.of());
   }
 
-  private String refusal(String yaml) {
+  private String errorFor(String yaml) {
     Failure failure = catchThrowableOfType(Failure.class, () -> load(yaml));
     assertThat(failure.fault()).isEqualTo(Fault.INPUT);
     return failure.getMessage().replace(directory + "/", "");

@@ -45,7 +45,7 @@ class SchemaTest {
       List<Path> profiles = files.filter(file -> file.toString().endsWith(".yaml")).toList();
       assertThat(profiles).isNotEmpty();
       for (Path profile : profiles) {
-        assertThat(complaints(Files.readString(profile))).as("%s", profile).isEmpty();
+        assertThat(schemaErrors(Files.readString(profile))).as("%s", profile).isEmpty();
       }
     }
   }
@@ -62,7 +62,7 @@ class SchemaTest {
       })
   void acceptsWhatIngotAccepts(String yaml) {
     assertThat(load(yaml).name()).isEqualTo("p");
-    assertThat(complaints(yaml)).isEmpty();
+    assertThat(schemaErrors(yaml)).isEmpty();
   }
 
   @ParameterizedTest
@@ -77,7 +77,7 @@ class SchemaTest {
       })
   void refusesWhatIngotRefuses(String yaml) {
     assertThatThrownBy(() -> load(yaml)).isInstanceOf(Failure.class);
-    assertThat(complaints(yaml)).isNotEmpty();
+    assertThat(schemaErrors(yaml)).isNotEmpty();
   }
 
   private Profile load(String yaml) {
@@ -85,7 +85,7 @@ class SchemaTest {
     return new ProfileLoader(warning -> {}).load(file.toString(), Map.of());
   }
 
-  private static List<?> complaints(String yaml) {
+  private static List<?> schemaErrors(String yaml) {
     JsonNode tree = Json.MAPPER.valueToTree(new Yaml().load(yaml.replace("!replace", "")));
     return SCHEMA.validate(tree);
   }

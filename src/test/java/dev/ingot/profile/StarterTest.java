@@ -62,7 +62,7 @@ class StarterTest {
     Path file = Fixtures.write(directory.resolve("ingot.yaml"), "mine");
 
     assertThatThrownBy(() -> starter.write(file, Optional.empty(), Kind.CONTAINER))
-        .hasMessageContaining("exists already");
+        .hasMessageContaining("already exists");
     assertThat(file).hasContent("mine");
   }
 }

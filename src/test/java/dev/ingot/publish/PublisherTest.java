@@ -61,7 +61,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** From one directory to another, with results from each place that the gate reads. */
+/** From one directory to another, with results from each source that the gate reads. */
 class PublisherTest {
 
   private static final TargetResult PASSED = Runs.run("host a 0 files=pass one=pass two=pass");
@@ -91,11 +91,11 @@ class PublisherTest {
   }
 
   @Test
-  void resultsFromHereFromFilesAndFromTheStoreAddUpAndAllTravel() throws IOException {
+  void resultsFromHereFromFilesAndFromTheStoreAddUpAndAreAllPublished() throws IOException {
     new LocalResults(invocation.environment())
         .save(report(Runs.run("container c 0 files=pass")), invocation.cleanup());
     give(json(report(Runs.run("host a 0 one=pass"))));
-    assertShut("no pass for two");
+    assertGateClosed("no pass for two");
     attach(image, report(Runs.run("host b 0 two=pass")));
 
     assertThat(publish("candidates", "release").digest()).contains(image.manifest().digest());
@@ -116,7 +116,7 @@ class PublisherTest {
     attach(image, ofAnother);
     give(json(ofAnother));
     attach(image, Runs.report(image.config().digest(), others, PASSED));
-    assertShut("No result is known");
+    assertGateClosed("No result is known");
 
     profile = Optional.of(others);
 
@@ -127,7 +127,7 @@ class PublisherTest {
   @Test
   void ignoringAMachineClearsItsFailureAndIsRecorded() {
     attach(image, report(PASSED, FAILED));
-    assertShut("one failed on host (b)");
+    assertGateClosed("one failed on host (b)");
 
     ignored = Set.of("b", "misspelt");
     publish("candidates", "release");
@@ -142,7 +142,7 @@ class PublisherTest {
   }
 
   @Test
-  void unverifiedAsksNothingIsRecordedAndHidesNoFailure() throws IOException {
+  void unverifiedSkipsTheGateIsRecordedAndHidesNoFailure() throws IOException {
     attach(image, report(FAILED));
     give("not JSON");
     unverified = true;
@@ -235,7 +235,7 @@ class PublisherTest {
 
   @Test
   void aFleetsReportIsAttachedInPartsWithItsFailuresFirst() {
-    CheckResult wordy =
+    CheckResult verbose =
         new CheckResult(
             "one", "command", Stage.HARDWARE, Status.PASS, null, "", null, "x".repeat(4000), 0);
     Stream<TargetResult> fleet =
@@ -243,7 +243,7 @@ class PublisherTest {
             .mapToObj(
                 n ->
                     new TargetResult(
-                        "host", "n" + n, Runs.MORNING, Status.PASS, 1, Map.of(), List.of(wordy)));
+                        "host", "n" + n, Runs.MORNING, Status.PASS, 1, Map.of(), List.of(verbose)));
     Report report =
         report(Stream.concat(fleet, Stream.of(PASSED, FAILED)).toArray(TargetResult[]::new));
 
@@ -252,7 +252,7 @@ class PublisherTest {
     assertThat(ResultArtifact.of(report, Optional.empty()))
         .extracting(part -> part.annotations().get("dev.ingot.status"))
         .containsExactly("fail", "pass");
-    assertShut("one failed on host (b)");
+    assertGateClosed("one failed on host (b)");
   }
 
   @Test
@@ -261,7 +261,7 @@ class PublisherTest {
     Manifest index = TestImage.indexOf(List.of(image, other));
     candidates.tag(index, "latest");
     attach(image, report(PASSED));
-    assertShut("for linux/arm64");
+    assertGateClosed("for linux/arm64");
 
     attach(other, Runs.report(other.config().digest(), Runs.LABEL, PASSED));
 
@@ -270,7 +270,7 @@ class PublisherTest {
   }
 
   @Test
-  void whatOtherToolsAttachedTravelsToo() {
+  void whatOtherToolsAttachedIsCopiedToo() {
     attach(image, report(PASSED));
     Artifact scan =
         new Artifact(
@@ -313,7 +313,7 @@ class PublisherTest {
         .publish(at(from).toString(), at(to), List.of());
   }
 
-  private void assertShut(String reason) {
+  private void assertGateClosed(String reason) {
     assertRefused(Fault.IMAGE, reason);
   }
 

@@ -150,7 +150,7 @@ class ReleaseIT {
   }
 
   @Test
-  void sixteenRunsAtOnceLoseNoResultAndOneFailureShutsTheGate() throws IOException {
+  void sixteenRunsAtOnceLoseNoResultAndOneFailureClosesTheGate() throws IOException {
     String candidate = candidate();
     runner().run("verify", candidate, "--on=host", "--attach").expect(0);
     List<Ingot.Running> running = new ArrayList<>();
@@ -232,7 +232,7 @@ class ReleaseIT {
   }
 
   @Test
-  void theSbomIsValidAgreesWithSyftAndTravelsThroughADirectory() throws IOException {
+  void theSbomIsValidAgreesWithSyftAndIsCopiedThroughADirectory() throws IOException {
     Ingot runner = runner();
     Path file = directory.resolve("sbom.json");
     runner.run("verify", candidate(), "--on=host", "--sbom=" + file).expect(0);

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 
-/** Whole lines only, for CI logs. A transfer speaks every ten seconds, so a quick one is silent. */
+/** Progress as plain lines, for CI logs. A transfer prints one line every ten seconds. */
 final class PlainProgress implements Progress {
   private static final long INTERVAL_NANOS = Duration.ofSeconds(10).toNanos();
 

@@ -8,7 +8,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Results go to standard output, and all else to standard error. */
+/** Results go to standard output, and everything else to standard error. */
 public record Terminal(PrintStream out, PrintStream err, Environment environment) {
 
   public void error(String message) {
@@ -34,7 +34,7 @@ public record Terminal(PrintStream out, PrintStream err, Environment environment
     return isInteractive(descriptor) && environment.get("NO_COLOR").isEmpty();
   }
 
-  /** System.console() wants input and output both, but {@code ref=$(ingot build)} has neither. */
+  /** Not System.console(), which ignores standard error and so fails in {@code $(ingot build)}. */
   private boolean isInteractive(int descriptor) {
     if (environment.get("CI").isPresent()
         || environment.get("TERM").orElse("dumb").equals("dumb")) {

@@ -8,9 +8,9 @@ import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 
-/** Lines, with a bar beneath them that lasts as long as its transfer. */
+/** Progress on a terminal: messages, with a progress bar below them during a transfer. */
 final class TerminalProgress implements Progress {
-  // A fixed width that fits any terminal spares us loading JLine's native library to measure it.
+  // A fixed width avoids loading JLine's native library to measure the terminal.
   private static final int WIDTH = 79;
   private static final int REDRAW_MILLIS = 200;
   private static final String ERASE_LINE = "\r\u001b[K";

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What {@code verify} leaves beside an image, for whoever publishes or uses it. */
+/** The options of {@code verify} that write an SBOM or attach results to the image. */
 public final class AttachOptions {
 
   @Option(
@@ -29,7 +29,7 @@ public final class AttachOptions {
 
   @Option(
       names = "--attach",
-      description = "Store the result and an SBOM beside the image, in its registry or directory.")
+      description = "Attach the result and an SBOM to the image, in its registry or OCI directory.")
   private boolean attach;
 
   @Option(
@@ -38,11 +38,11 @@ public final class AttachOptions {
       description = "Sign the attached result with this cosign key: a file or a URI.")
   private @Nullable String key;
 
-  /** Refuses what could not be done, before a long run is spent on it. */
+  /** Rejects invalid combinations of options before a long run starts. */
   public void validate(boolean hasImage) {
     if (key != null && !attach) {
       throw Failure.input(
-          "--sign needs --attach: it signs the result that is stored beside the image");
+          "--sign needs --attach: it signs the result that is attached to the image");
     }
     if (!hasImage && (attach || sbomFile != null)) {
       throw Failure.input((attach ? "--attach" : "--sbom") + " needs an IMAGE");
@@ -53,9 +53,7 @@ public final class AttachOptions {
     }
   }
 
-  /**
-   * Finds the image. Nothing can be attached to one in an engine, so --attach needs a stored one.
-   */
+  /** Finds the image. --attach needs one in a store, as an engine cannot keep attachments. */
   public Image find(String name, ImageFinder finder, Supplier<Optional<Platform>> platform) {
     if (!attach) {
       return finder.find(name, platform);
@@ -68,7 +66,7 @@ public final class AttachOptions {
     return finder.inStore(name, platform);
   }
 
-  /** Gets ready before the run. What it returns takes the run's report. */
+  /** Tests the key and the store before the run. Pass the report to the returned consumer. */
   public Consumer<Report> prepare(ImageUnderTest underTest, Invocation invocation) {
     Optional<Cosign> signer =
         Optional.ofNullable(key).map(it -> Cosign.signingWith(it, invocation));
@@ -79,18 +77,13 @@ public final class AttachOptions {
             .map(image -> new Attacher(invocation, image, signer));
     return report -> {
       attacher.ifPresent(it -> it.attach(report));
-      makeSbom(underTest, attacher, invocation);
+      if (sbomFile == null) {
+        attacher.ifPresent(it -> it.attachSbomIfMissing(underTest));
+      } else {
+        Sbom sbom = Sbom.of(underTest, invocation);
+        sbom.write(sbomFile, invocation.cleanup());
+        attacher.ifPresent(it -> it.attach(sbom));
+      }
     };
-  }
-
-  private void makeSbom(
-      ImageUnderTest underTest, Optional<Attacher> attacher, Invocation invocation) {
-    if (sbomFile == null) {
-      attacher.ifPresent(it -> it.offerSbom(underTest));
-      return;
-    }
-    Sbom sbom = Sbom.of(underTest, invocation);
-    sbom.write(sbomFile, invocation.cleanup());
-    attacher.ifPresent(it -> it.attach(sbom));
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options that say which checks count, for verify and publish alike. */
+/** The options of {@code verify} and {@code publish} that select the checks and required stages. */
 public final class ChecksOptions {
   @Option(
       names = "--profile",
@@ -26,18 +26,16 @@ public final class ChecksOptions {
       names = "--require",
       paramLabel = "STAGE",
       split = ",",
-      description = "Insist that a stage is proven: image, boot or hardware.")
+      description = "Require this stage to pass: image, boot or hardware.")
   private List<Stage> required = new ArrayList<>();
 
   public ChecksSource source(ProfileLoader loader) {
-    if (profile == null) {
-      if (!variables.overrides().isEmpty()) {
-        throw Failure.input(
-            "--set needs --profile: an image's own checks were fixed when it was built");
-      }
-      return new ChecksSource(Optional.empty());
+    if (profile == null && !variables.overrides().isEmpty()) {
+      throw Failure.input(
+          "--set needs --profile: an image's own checks were fixed when it was built");
     }
-    return new ChecksSource(Optional.of(loader.checks(profile, variables.overrides())));
+    return new ChecksSource(
+        Optional.ofNullable(profile).map(name -> loader.checks(name, variables.overrides())));
   }
 
   public Set<Stage> required() {

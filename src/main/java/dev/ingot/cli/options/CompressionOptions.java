@@ -5,13 +5,13 @@ import dev.ingot.system.Failure;
 import dev.ingot.yaml.ScalarSchema;
 import picocli.CommandLine.Option;
 
-/** The option of the commands that make layers. */
+/** {@code --compression}, for each command that creates layers. */
 public final class CompressionOptions {
   @Option(
       names = "--compression",
       paramLabel = "KIND",
       description =
-          "For new layers: gzip, or the faster zstd, which needs Docker 23. Default: gzip.")
+          "How to compress new layers: gzip (the default), or zstd, which is faster but needs Docker 23 or later.")
   private String choice = "gzip";
 
   public Compression choice() {

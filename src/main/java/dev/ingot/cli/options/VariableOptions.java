@@ -9,7 +9,7 @@ public final class VariableOptions {
   @Option(
       names = "--set",
       paramLabel = "VAR=VALUE",
-      description = "Override one of the profile's vars.")
+      description = "Override one of the profile's variables.")
   private Map<String, String> overrides = new LinkedHashMap<>();
 
   public Map<String, String> overrides() {

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** A profile's NAME.lock: beside it, or for a shipped profile in the working directory. */
+/** A profile's NAME.lock: next to the profile, or in the working directory for a shipped one. */
 public final class LockFile {
 
   private static final int MAX_MEGABYTES = 1;
@@ -40,20 +40,20 @@ public final class LockFile {
             .normalize();
   }
 
-  /** The lock to build with. Empty only if there is no file: one that does not fit is a failure. */
+  /** The lock to build with. Empty only if there is no lock file: a stale one is an error. */
   public Optional<Lock> forBuilding(Platform platform) {
     if (isAbsent()) {
       return Optional.empty();
     }
-    Lock lock = readOrAdvise().get(platform.toString());
+    Lock lock = read().get(platform.toString());
     if (lock == null) {
       throw Failure.input(
           "%s has no lock for %s. Run \"%s --platform %2$s\"".formatted(path, platform, command()));
     }
-    List<String> changes = Changes.ofRequests(lock.asked(), Requests.of(profile));
+    List<String> changes = Requests.diff(lock.asked(), Requests.of(profile));
     if (!changes.isEmpty()) {
       throw Failure.input(
-          "%s no longer fits %s:\n  %s\nRun \"%s\" with the same --set and --platform as this command."
+          "%s no longer matches %s:\n  %s\nRun \"%s\" with the same --set and --platform as this command."
               .formatted(
                   path, profile.location().source(), String.join("\n  ", changes), command()));
     }
@@ -65,14 +65,14 @@ public final class LockFile {
     return Optional.of(lock);
   }
 
-  /** Fails now if {@link #update} would refuse the file after a long build. */
+  /** Fails early, before a long build, if {@link #update} would refuse to replace the file. */
   public void checkReplaceable() {
-    Map<String, Lock> unused = earlier(warning -> {});
+    Map<String, Lock> unused = existingLocks(warning -> {});
   }
 
   /** Replaces one platform's lock, and returns what changed. */
   public List<String> update(Platform platform, Lock lock, Cleanup cleanup) {
-    Map<String, Lock> locks = new HashMap<>(earlier(progress::warn));
+    Map<String, Lock> locks = new HashMap<>(existingLocks(progress::warn));
     Lock old = locks.put(platform.toString(), lock);
     if (lock.equals(old)) {
       progress.note(path + " is up to date");
@@ -86,21 +86,24 @@ public final class LockFile {
                 platform,
                 Text.count(lock.packages().size(), "system package"),
                 Text.count(lock.pip().size(), "pip package")));
-    return old == null ? List.of() : Changes.between(old, lock);
+    return old == null ? List.of() : lock.changesSince(old);
   }
 
-  private Map<String, Lock> readOrAdvise() {
+  private Map<String, Lock> read() {
     String text = text(progress::warn);
     try {
       return LockFormat.read(text, path.toString());
     } catch (Failure e) {
       throw Failure.input(
-          "%s\nRun \"%s\" to write the lock anew.".formatted(e.getMessage(), command()));
+          "%s\nRun \"%s\" to recreate the lock.".formatted(e.getMessage(), command()));
     }
   }
 
-  /** A lock that a merge has spoilt may be replaced, but not another tool's file of that name. */
-  private Map<String, Lock> earlier(Consumer<String> warnings) {
+  /**
+   * A lock that was corrupted, as by a merge conflict, may be replaced. Another tool's file may
+   * not.
+   */
+  private Map<String, Lock> existingLocks(Consumer<String> warnings) {
     if (isAbsent()) {
       return Map.of();
     }
@@ -113,7 +116,7 @@ public final class LockFile {
             "will not replace %s: Ingot did not write it. Move it, or give the profile another name"
                 .formatted(path));
       }
-      warnings.accept(path + " cannot be read, so it is written anew, for this platform alone");
+      warnings.accept(path + " cannot be read, so it is recreated, for this platform only");
       return Map.of();
     }
   }
@@ -123,7 +126,7 @@ public final class LockFile {
     return TextFile.decode(TextFile.bytes(path, name, MAX_MEGABYTES), name, warnings);
   }
 
-  /** A link to nowhere is a lock that cannot be read, not a reason to build without one. */
+  /** A dangling symlink counts as an unreadable lock, so that the build does not go on unlocked. */
   private boolean isAbsent() {
     return !Files.exists(path, LinkOption.NOFOLLOW_LINKS);
   }

@@ -1,13 +1,13 @@
 package dev.ingot.profile.lock;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ingot.oci.Digest;
+import dev.ingot.yaml.JsonNodes;
 import dev.ingot.yaml.Key;
 import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.MapSchema;
 import dev.ingot.yaml.Node;
-import dev.ingot.yaml.Node.Mapping;
-import dev.ingot.yaml.Node.Scalar;
-import dev.ingot.yaml.Node.Sequence;
 import dev.ingot.yaml.Problems;
 import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
@@ -18,17 +18,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Locks by platform, as YAML with one fact on a line. */
+/** The lock file format: YAML with one section per platform and one pin per line. */
 public final class LockFormat {
 
   static final String SIGNATURE = "# Written by ingot lock";
 
-  /** A pin that a package manager can take as nothing but a name and a version. */
+  /** A pin, restricted so that a package manager can only read it as a name and a version. */
   public static final ScalarSchema<String> PACKAGE = pin("=");
 
   public static final ScalarSchema<String> PYTHON_PACKAGE = pin("==");
 
-  private static final SourceLocation NOWHERE = SourceLocation.of("a new lock");
   private static final ScalarSchema<Digest> SHA256 = ScalarSchema.parsed(Digest::parse);
 
   private static final Key<Digest> DIGEST = Key.optional("digest", SHA256, "");
@@ -70,30 +69,28 @@ public final class LockFormat {
   }
 
   static String write(Map<String, Lock> locks) {
-    Mapping platforms = Mapping.empty(NOWHERE);
-    for (Map.Entry<String, Lock> entry : new TreeMap<>(locks).entrySet()) {
-      platforms = platforms.with(entry.getKey(), node(entry.getValue()));
-    }
-    Mapping root =
-        Mapping.empty(NOWHERE).with(VERSION.name(), "1").with(PLATFORMS.name(), platforms);
-    return SIGNATURE + ". Commit it beside its profile.\n" + YamlWriter.write(root);
+    ObjectNode root = JsonNodeFactory.instance.objectNode().put(VERSION.name(), "1");
+    ObjectNode platforms = root.putObject(PLATFORMS.name());
+    new TreeMap<>(locks).forEach((platform, lock) -> put(lock, platforms.putObject(platform)));
+    return SIGNATURE
+        + ". Commit it beside its profile.\n"
+        + YamlWriter.write(JsonNodes.fromJson(root, SourceLocation.of("a new lock")));
   }
 
-  private static Mapping node(Lock lock) {
-    Mapping node = withList(Mapping.empty(NOWHERE), ASKED, lock.asked());
+  private static void put(Lock lock, ObjectNode section) {
+    put(ASKED, lock.asked(), section);
     if (lock.base().isPresent()) {
-      Lock.Base base = lock.base().get();
-      Mapping empty = Mapping.empty(NOWHERE);
-      Mapping digests =
-          base.digest().map(digest -> empty.with(DIGEST.name(), digest.toString())).orElse(empty);
-      node = node.with(BASE.name(), digests.with(CONFIG.name(), base.config().toString()));
+      ObjectNode base = section.putObject(BASE.name());
+      lock.base().get().digest().ifPresent(digest -> base.put(DIGEST.name(), digest.toString()));
+      base.put(CONFIG.name(), lock.base().get().config().toString());
     }
-    return withList(withList(node, PACKAGES, lock.packages()), PIP, lock.pip());
+    put(PACKAGES, lock.packages(), section);
+    put(PIP, lock.pip(), section);
   }
 
-  private static Mapping withList(Mapping owner, Key<List<String>> key, List<String> lines) {
-    List<Node> items = lines.stream().<Node>map(line -> new Scalar(line, NOWHERE)).toList();
-    return items.isEmpty() ? owner : owner.with(key.name(), new Sequence(items, false, NOWHERE));
+  /** Leaves out an empty list. */
+  private static void put(Key<List<String>> key, List<String> items, ObjectNode section) {
+    items.forEach(item -> section.withArrayProperty(key.name()).add(item));
   }
 
   private static ScalarSchema<String> pin(String sign) {

@@ -8,18 +8,20 @@ import dev.ingot.profile.BaseSource;
 import dev.ingot.profile.Profile;
 import dev.ingot.profile.Python;
 import dev.ingot.profile.Repository;
+import dev.ingot.system.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** What a profile asks for that a lock answers. A lock fits for as long as this stays the same. */
+/** The parts of a profile that affect its lock. The lock is valid as long as they stay the same. */
 public final class Requests {
 
   private static final String BASE = "base ";
 
   private Requests() {}
 
-  /** If not, the base's digest alone decides the image's packages. */
+  /** Whether anything is added to the base. If not, the base's digest determines all packages. */
   public static boolean goBeyondTheBase(List<String> requests) {
     return requests.stream().anyMatch(line -> !line.startsWith(BASE));
   }
@@ -52,6 +54,15 @@ public final class Requests {
     return lines;
   }
 
+  /** The removed and the added requests, as the lines of a diff. */
+  static List<String> diff(List<String> old, List<String> now) {
+    return Stream.concat(
+            old.stream().filter(line -> !now.contains(line)).map(line -> "- " + line),
+            now.stream().filter(line -> !old.contains(line)).map(line -> "+ " + line))
+        .map(Text::oneLine)
+        .toList();
+  }
+
   /** A directory's path differs from one checkout to the next. */
   private static String portable(BaseSource source) {
     if (source instanceof BaseSource.Image image
@@ -62,7 +73,7 @@ public final class Requests {
     return source.toString();
   }
 
-  /** Its address is hashed, as it may be a mirror that only {@code --set} names. */
+  /** The URL is hashed, because it may be a private mirror that was given with {@code --set}. */
   private static String describe(Repository repository) {
     String settings =
         String.join(

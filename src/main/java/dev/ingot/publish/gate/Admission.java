@@ -10,6 +10,7 @@ import dev.ingot.oci.Digest;
 import dev.ingot.oci.store.Artifact;
 import dev.ingot.publish.AttachedArtifact;
 import dev.ingot.publish.Attachments;
+import dev.ingot.publish.gate.Results.Result;
 import dev.ingot.publish.sbom.Sbom;
 import dev.ingot.report.Report;
 import dev.ingot.report.TargetResult;
@@ -25,9 +26,10 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Puts an image before the gate, with the results that belong to its content.
+ * Decides whether one image may be published: collects its {@link Results}, asks the {@link Gate},
+ * and lists the {@link Attachments} to publish with it.
  *
- * @param unverified whether to let it through unasked
+ * @param unverified whether to skip the gate
  */
 public record Admission(
     ChecksSource checks,
@@ -38,38 +40,45 @@ public record Admission(
 
   public static final String WAIVER = "application/vnd.dev.ingot.waiver.v1+json";
 
-  /** Returns only if the gate opens: with what must travel with the image. */
+  /** Returns the attachments to publish with the image, or throws if the gate is closed. */
   public Attachments admit(
       String name,
       Digest configDigest,
       Map<String, String> labels,
       List<AttachedArtifact> attachments) {
-    List<Result> found =
-        unverified
-            ? whatever(name, configDigest, attachments)
-            : results.of(configDigest, attachments);
-    if (!unverified) {
+    List<Result> found;
+    if (unverified) {
+      progress().warn("publishing " + name + " unverified");
+      found = resultsIfReadable(configDigest, attachments);
+    } else {
+      found = results.of(configDigest, attachments);
       requireOpenGate(name, configDigest, checks.of(name, labels), found);
     }
-    List<AttachedArtifact> carried =
+    return toPublish(configDigest, attachments, found);
+  }
+
+  private Attachments toPublish(
+      Digest configDigest, List<AttachedArtifact> attachments, List<Result> found) {
+    // Attached results are copied only if they were accepted, unless the gate was skipped.
+    List<AttachedArtifact> copied =
         new ArrayList<>(
             attachments.stream().filter(it -> unverified || !it.is(ResultArtifact.TYPE)).toList());
-    List<Artifact> fresh = new ArrayList<>();
+    List<Artifact> created = new ArrayList<>();
     for (Result result : found) {
-      result
-          .attached()
-          .ifPresentOrElse(
-              carried::add,
-              () -> fresh.addAll(ResultArtifact.of(result.report(), Optional.empty())));
+      if (result.attached().isPresent()) {
+        copied.add(result.attached().get());
+      } else {
+        created.addAll(ResultArtifact.of(result.report(), Optional.empty()));
+      }
     }
     if (attachments.stream().noneMatch(it -> it.is(Sbom.TYPE))) {
-      Sbom.kept(results.invocation().environment(), configDigest)
-          .ifPresent(sbom -> fresh.add(sbom.artifact()));
+      Sbom.saved(results.invocation().environment(), configDigest)
+          .ifPresent(sbom -> created.add(sbom.artifact()));
     }
     if (unverified || !ignoredMachines.isEmpty()) {
-      fresh.add(waiver(configDigest));
+      created.add(waiver(configDigest));
     }
-    return new Attachments(carried, fresh);
+    return new Attachments(copied, created);
   }
 
   private void requireOpenGate(
@@ -82,7 +91,7 @@ public record Admission(
     if (counted.size() < found.size()) {
       progress()
           .note(
-              "Not counted: %s of other checks than these (see --profile)"
+              "Not counted: %s from a different set of checks (see --profile)"
                   .formatted(Text.count(found.size() - counted.size(), "result")));
     }
     List<TargetResult> all = counted.stream().flatMap(report -> report.targets().stream()).toList();
@@ -97,12 +106,12 @@ public record Admission(
     if (!objections.isEmpty()) {
       String nextStep =
           runs.isEmpty()
-              ? "No result is known for this content. Results belong to a digest, so a tag that was rebuilt needs verifying again."
+              ? "No result is known for this image. Results belong to a digest, so a rebuilt tag must be verified again."
               : "Fix what failed, and verify what is unproven: boot needs --on vm, and hardware --on host or a fleet.";
       String source =
           results.key().isPresent()
               ? "Only the results of \"ingot verify --attach --sign\" count."
-              : "Run \"ingot verify\" here, or elsewhere with --attach, or bring its JSON report with --results.";
+              : "Run \"ingot verify\" here, or elsewhere with --attach, or pass its JSON report with --results.";
       throw Failure.image(
           "The gate is closed for %s (config sha256:%s):\n  - %s\n%s\n%s"
               .formatted(
@@ -114,10 +123,8 @@ public record Admission(
     }
   }
 
-  /** What is known travels all the same, but nothing may stop the run. */
-  private List<Result> whatever(
-      String name, Digest configDigest, List<AttachedArtifact> attachments) {
-    progress().warn("publishing " + name + " unverified");
+  /** With --unverified, results are still published, but an unreadable one is only a warning. */
+  private List<Result> resultsIfReadable(Digest configDigest, List<AttachedArtifact> attachments) {
     try {
       return results.of(configDigest, attachments);
     } catch (Failure e) {
@@ -126,7 +133,7 @@ public record Admission(
     }
   }
 
-  /** Tells whoever finds the image that the gate was eased. */
+  /** Records next to the image that the gate was skipped, or that machines were ignored. */
   private Artifact waiver(Digest configDigest) {
     Set<String> machines = new TreeSet<>(ignoredMachines);
     ObjectNode json =

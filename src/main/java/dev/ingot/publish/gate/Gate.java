@@ -15,25 +15,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 
 /** Decides, from results alone, whether an image may be published. */
 final class Gate {
-  /** What a later pass must share with a failure to clear it. */
-  private record Seat(String check, String machine, String port, String kind) {}
+  /** One check on one machine. Only a later pass with the same key clears a failure. */
+  private record CheckKey(String check, String machine, String port, String kind) {
+    CheckKey(TargetResult run, CheckResult check) {
+      this(check.id(), run.machine(), run.port(), run.kind());
+    }
+  }
 
   private final Suite suite;
   private final List<TargetResult> runs;
 
-  /** {@code runs} must all be of this image and this suite. */
+  /** {@code runs} must all be for this image and this suite. */
   Gate(Suite suite, List<TargetResult> runs) {
     this.suite = suite;
     this.runs = runs;
   }
 
-  /** Each reason why the gate is closed, with the way to open it. Empty when it is open. */
+  /** The reasons why the gate is closed. Empty if it is open. */
   List<String> objections(Set<Stage> alsoRequired) {
-    List<String> objections = new ArrayList<>(standingFailures());
+    List<String> objections = new ArrayList<>(unclearedFailures());
     Proof proof = new Proof(suite, runs);
     for (Stage stage : Stage.values()) {
       if ((suite.required().contains(stage) || alsoRequired.contains(stage))
@@ -44,28 +47,32 @@ final class Gate {
     return objections;
   }
 
-  private List<String> standingFailures() {
-    Map<Seat, Instant> lastHeld = new HashMap<>();
-    forEachResult(
-        (run, check) -> {
-          if (check.status().passed()) {
-            // A long run may have seen the check hold before a shorter one saw it fail.
-            lastHeld.merge(seat(run, check), run.started(), (a, b) -> a.isAfter(b) ? a : b);
-          }
-        });
-    Map<Seat, String> standing = new LinkedHashMap<>();
-    forEachResult(
-        (run, check) -> {
-          Instant held = lastHeld.getOrDefault(seat(run, check), Instant.MIN);
-          if (check.blames(Blame.IMAGE) && !isAdvisory(check) && !held.isAfter(run.finished())) {
-            standing.put(
-                seat(run, check),
-                Text.oneLine(
-                    "%s failed on %s (%s): %s"
-                        .formatted(check.id(), run.name(), run.machine(), check.summary())));
-          }
-        });
-    return List.copyOf(standing.values());
+  /** The failures caused by the image that no later pass has cleared. */
+  private List<String> unclearedFailures() {
+    Map<CheckKey, Instant> lastPass = new HashMap<>();
+    for (TargetResult run : runs) {
+      for (CheckResult check : run.checks()) {
+        if (check.status().passed()) {
+          // The start time, because a long run may have passed the check before a shorter one
+          // failed it.
+          lastPass.merge(new CheckKey(run, check), run.started(), (a, b) -> a.isAfter(b) ? a : b);
+        }
+      }
+    }
+    Map<CheckKey, String> failures = new LinkedHashMap<>();
+    for (TargetResult run : runs) {
+      for (CheckResult check : run.checks()) {
+        CheckKey key = new CheckKey(run, check);
+        boolean cleared = lastPass.getOrDefault(key, Instant.MIN).isAfter(run.finished());
+        if (check.blames(Blame.IMAGE) && !isAdvisory(check) && !cleared) {
+          failures.put(
+              key,
+              "%s failed on %s (%s): %s"
+                  .formatted(check.id(), run.name(), run.machine(), check.summary()));
+        }
+      }
+    }
+    return failures.values().stream().map(Text::oneLine).toList();
   }
 
   private static String unproven(Stage stage, List<String> lacking) {
@@ -80,13 +87,5 @@ final class Gate {
   private boolean isAdvisory(CheckResult check) {
     CheckDefinition definition = suite.checks().get(check.id());
     return definition != null && definition.advisory();
-  }
-
-  private void forEachResult(BiConsumer<TargetResult, CheckResult> action) {
-    runs.forEach(run -> run.checks().forEach(check -> action.accept(run, check)));
-  }
-
-  private static Seat seat(TargetResult run, CheckResult check) {
-    return new Seat(check.id(), run.machine(), run.port(), run.kind());
   }
 }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A JSON report as it lies beside its image, with a Sigstore bundle if it was signed. */
+/** A JSON report as an OCI artifact, with a Sigstore bundle if it was signed. */
 public final class ResultArtifact {
 
   public static final String TYPE = "application/vnd.dev.ingot.result.v1+json";

@@ -16,69 +16,72 @@ import dev.ingot.system.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
- * Gathers the results of an image: those attached to it, this machine's own, and {@code --results}.
- * One that cannot be read may be a failure, and one from the future would clear any, so either
- * stops it.
+ * Collects an image's results: those attached to it, those saved on this machine, and the files of
+ * {@code --results}. An unreadable result might be a failure, and one dated in the future would
+ * clear every failure, so both are errors.
  *
- * @param key if present, only attached results that it signed count
+ * @param key if present, only attached results that were signed with this key count
  */
-public record Results(Invocation invocation, List<Path> given, Optional<Cosign> key) {
+public record Results(Invocation invocation, List<Path> files, Optional<Cosign> key) {
 
   private static final Duration CLOCK_TOLERANCE = Duration.ofMinutes(5);
 
-  /** Each result that is about exactly this content, once. */
+  /**
+   * A report, and where it was found.
+   *
+   * @param attached empty if the report came from a file
+   */
+  record Result(Report report, String source, Optional<AttachedArtifact> attached) {}
+
+  /** The results for exactly this image, without duplicates. */
   List<Result> of(Digest configDigest, List<AttachedArtifact> attachments) {
     Map<Report, Result> results = new LinkedHashMap<>();
-    BiConsumer<String, Result> add =
-        (name, result) -> {
-          Report.Image image = result.report().image();
-          if (image == null || !image.configDigest().equals(configDigest)) {
-            invocation
-                .progress()
-                .note(
-                    "%s is not about the image with config %s, and does not count"
-                        .formatted(name, configDigest.shortHex()));
-          } else if (key.isPresent() && !liesWhereItWasSigned(result, image)) {
-            invocation
-                .progress()
-                .note(name + " was signed for another manifest, and does not count");
-          } else {
-            results.putIfAbsent(result.report(), result);
-          }
-        };
-    int unsigned = 0;
-    for (AttachedArtifact attached :
-        attachments.stream().filter(it -> it.is(ResultArtifact.TYPE)).toList()) {
-      if (key.isPresent() && attached.part(Cosign.BUNDLE).isEmpty()) {
-        unsigned++;
+    for (Result result : readAll(configDigest, attachments)) {
+      Report.Image image = result.report().image();
+      if (image == null || !image.configDigest().equals(configDigest)) {
+        note(
+            "%s is not about the image with config %s, and does not count"
+                .formatted(result.source(), configDigest.shortHex()));
+      } else if (key.isPresent() && !isAttachedToSignedManifest(result, image)) {
+        note(result.source() + " was signed for another manifest, and does not count");
       } else {
-        add.accept(attached.toString(), new Result(read(attached), Optional.of(attached)));
+        results.putIfAbsent(result.report(), result);
       }
-    }
-    List<Path> local = new LocalResults(invocation.environment()).filesFor(configDigest);
-    if (key.isEmpty()) {
-      local.forEach(file -> add.accept(file.toString(), read(file, "Delete that file")));
-      given.forEach(file -> add.accept(file.toString(), read(file, "Leave it out of --results")));
-    } else if (unsigned + local.size() + given.size() > 0) {
-      invocation
-          .progress()
-          .note(
-              "Not counted, as --results-key is given: "
-                  + Text.count(unsigned + local.size() + given.size(), "unsigned result"));
     }
     return List.copyOf(results.values());
   }
 
-  /** Anyone can put other layers under a proven config, and not every engine would notice. */
-  private static boolean liesWhereItWasSigned(Result result, Report.Image image) {
+  private List<Result> readAll(Digest configDigest, List<AttachedArtifact> attachments) {
+    List<AttachedArtifact> attached =
+        attachments.stream().filter(it -> it.is(ResultArtifact.TYPE)).toList();
+    List<Path> local = new LocalResults(invocation.environment()).filesFor(configDigest);
+    List<Result> results = new ArrayList<>();
+    if (key.isEmpty()) {
+      attached.forEach(it -> results.add(read(it)));
+      local.forEach(file -> results.add(read(file, "Delete that file")));
+      files.forEach(file -> results.add(read(file, "Leave it out of --results")));
+      return results;
+    }
+    attached.stream()
+        .filter(it -> it.part(Cosign.BUNDLE).isPresent())
+        .forEach(it -> results.add(read(it)));
+    int unsigned = attached.size() - results.size() + local.size() + files.size();
+    if (unsigned > 0) {
+      note("Not counted, as --results-key is given: " + Text.count(unsigned, "unsigned result"));
+    }
+    return results;
+  }
+
+  /** Anyone can pair a verified config with other layers, and not every engine would notice. */
+  private static boolean isAttachedToSignedManifest(Result result, Report.Image image) {
     return result
         .attached()
         .flatMap(attached -> attached.manifest().subject())
@@ -86,58 +89,56 @@ public record Results(Invocation invocation, List<Path> given, Optional<Cosign> 
         .isPresent();
   }
 
-  private Result read(Path file, String removal) {
-    Report report = readable(() -> JsonFormat.read(file, invocation.progress()::warn), removal);
-    return new Result(notFromTheFuture(report, file.toString(), removal), Optional.empty());
+  private Result read(Path file, String fix) {
+    Report report = readable(() -> JsonFormat.read(file, invocation.progress()::warn), fix);
+    return notInTheFuture(new Result(report, file.toString(), Optional.empty()), fix);
   }
 
-  private Report read(AttachedArtifact attached) {
-    String removal = attached.removal();
-    Supplier<Failure> empty = () -> Failure.environment(attached + ": holds no report");
+  private Result read(AttachedArtifact attached) {
+    String name = attached.toString();
+    String fix = attached.howToRemove();
+    Supplier<Failure> empty = () -> Failure.environment(name + ": contains no report");
     byte[] json =
-        readable(
-            () -> attached.read(attached.part(ResultArtifact.REPORT).orElseThrow(empty)), removal);
-    Optional<byte[]> bundle =
-        readable(() -> attached.part(Cosign.BUNDLE).map(attached::read), removal);
+        readable(() -> attached.read(attached.part(ResultArtifact.REPORT).orElseThrow(empty)), fix);
+    Optional<byte[]> bundle = readable(() -> attached.part(Cosign.BUNDLE).map(attached::read), fix);
     if (bundle.isPresent() && Cosign.contradicts(bundle.get(), json)) {
-      throw stop(
-          "the result %s has a bad signature: it was changed after signing".formatted(attached),
-          removal);
+      throw error("the result " + name + " has a bad signature: it was changed after signing", fix);
     }
     if (key.isPresent() && !key.get().verifies(json, bundle.orElseThrow())) {
-      throw stop(
-          "the result %s has a bad signature: --results-key did not make it".formatted(attached),
-          removal);
+      throw error(
+          "the result " + name + " has a bad signature: --results-key did not make it", fix);
     }
-    Report report =
-        readable(() -> JsonFormat.parse(new String(json, UTF_8), attached.toString()), removal);
-    return notFromTheFuture(report, attached.toString(), removal);
+    Report report = readable(() -> JsonFormat.parse(new String(json, UTF_8), name), fix);
+    return notInTheFuture(new Result(report, name, Optional.of(attached)), fix);
   }
 
-  private static <T> T readable(Supplier<T> reading, String removal) {
+  private static <T> T readable(Supplier<T> reading, String fix) {
     try {
       return reading.get();
     } catch (Unavailable e) {
       throw e; // The registry is down, which is no reason to remove anything.
     } catch (Failure e) {
-      throw stop(
-          "cannot read a result: " + e.getMessage().replaceFirst("^cannot read ", ""), removal);
+      throw error("cannot read a result: " + e.getMessage().replaceFirst("^cannot read ", ""), fix);
     }
   }
 
-  private static Report notFromTheFuture(Report report, String name, String removal) {
+  private static Result notInTheFuture(Result result, String fix) {
     Instant latest = Instant.now().plus(CLOCK_TOLERANCE);
-    for (TargetResult run : report.targets()) {
+    for (TargetResult run : result.report().targets()) {
       if (run.finished().isAfter(latest)) {
-        throw stop(
-            "the result %s is dated %s, in the future".formatted(name, run.finished()),
-            removal + ", set the clock right");
+        throw error(
+            "the result %s is dated %s, in the future".formatted(result.source(), run.finished()),
+            fix + ", correct the clock");
       }
     }
-    return report;
+    return result;
   }
 
-  private static Failure stop(String problem, String removal) {
-    return Failure.environment("%s\n%s, and verify again.".formatted(problem, removal));
+  private static Failure error(String problem, String fix) {
+    return Failure.environment("%s\n%s, and verify again.".formatted(problem, fix));
+  }
+
+  private void note(String message) {
+    invocation.progress().note(message);
   }
 }

@@ -5,20 +5,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.packageurl.MalformedPackageURLException;
 import com.github.packageurl.PackageURL;
 import dev.ingot.check.inventory.Inventory;
+import dev.ingot.check.inventory.LicenseName;
 import dev.ingot.check.inventory.Software;
+import dev.ingot.check.inventory.Spdx;
 import dev.ingot.engine.EngineImage;
 import dev.ingot.system.Text;
 import java.time.Instant;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.cyclonedx.Version;
 import org.cyclonedx.exception.GeneratorException;
 import org.cyclonedx.generators.BomGeneratorFactory;
@@ -37,25 +42,34 @@ import org.cyclonedx.model.metadata.ToolInformation;
  */
 final class CycloneDx {
 
+  private static final Pattern SPDX_OPERATOR = Pattern.compile(" (?:AND|OR|WITH) ");
+
   private final Inventory inventory;
-  private final SpdxNames spdx = new SpdxNames();
+
+  /**
+   * The SPDX IDs that CycloneDX accepts, by their lower-case form. Other licences are given by
+   * name.
+   */
+  private final Map<String, String> spdxIds = new HashMap<>();
 
   CycloneDx(Inventory inventory) {
     this.inventory = inventory;
+    Spdx.IDS.forEach(id -> spdxIds.put(id.toLowerCase(Locale.ROOT), id));
   }
 
   String render(String name, EngineImage image) {
-    Component subject = component(Component.Type.CONTAINER, name, image.configDigest().toString());
-    subject.setBomRef("image");
+    Component container =
+        component(Component.Type.CONTAINER, name, image.configDigest().toString());
+    container.setBomRef("image");
     Bom bom = new Bom();
     bom.setSerialNumber(
         "urn:uuid:" + UUID.nameUUIDFromBytes((name + image.configDigest()).getBytes(UTF_8)));
-    bom.setMetadata(metadata(subject, image.created()));
+    bom.setMetadata(metadata(container, image.created()));
     if (!inventory.system().isEmpty()) {
       bom.addComponent(
           component(Component.Type.OPERATING_SYSTEM, inventory.system(), inventory.release()));
     }
-    Dependency contents = new Dependency(subject.getBomRef());
+    Dependency contents = new Dependency(container.getBomRef());
     Set<String> seen = new HashSet<>();
     for (Software software : inventory.software()) {
       Component component = component(software);
@@ -68,11 +82,11 @@ final class CycloneDx {
     try {
       return BomGeneratorFactory.createJson(Version.VERSION_16, bom).toJsonString() + "\n";
     } catch (GeneratorException e) {
-      throw new AssertionError("a bill holds only plain values", e);
+      throw new AssertionError("an SBOM contains only plain values", e);
     }
   }
 
-  private static Metadata metadata(Component subject, Instant created) {
+  private static Metadata metadata(Component container, Instant created) {
     ToolInformation tools = new ToolInformation();
     String version =
         Objects.requireNonNullElse(CycloneDx.class.getPackage().getImplementationVersion(), "");
@@ -80,7 +94,7 @@ final class CycloneDx {
     Metadata metadata = new Metadata();
     metadata.setTimestamp(Date.from(created));
     metadata.setToolChoice(tools);
-    metadata.setComponent(subject);
+    metadata.setComponent(container);
     return metadata;
   }
 
@@ -93,7 +107,7 @@ final class CycloneDx {
             software.version());
     Optional<String> url = packageUrl(software);
     url.ifPresent(component::setPurl);
-    // One package may lie in several environments.
+    // One package may be installed in several environments.
     component.setBomRef((url.orElse(software.name()) + " " + software.location()).strip());
     if (!software.licenses().isEmpty()) {
       component.setLicenses(licenses(software.licenses()));
@@ -117,21 +131,35 @@ final class CycloneDx {
   /** CycloneDX takes either one expression or a list of licences. */
   private LicenseChoice licenses(List<String> declared) {
     LicenseChoice choice = new LicenseChoice();
-    if (declared.size() == 1 && spdx.isCompound(declared.get(0))) {
+    if (declared.size() == 1 && isSpdxExpression(declared.get(0))) {
       choice.setExpression(new Expression(declared.get(0)));
       return choice;
     }
     Map<String, License> distinct = new LinkedHashMap<>();
     for (String text : declared) {
       License license = new License();
-      spdx.id(text).ifPresentOrElse(license::setId, () -> license.setName(text));
-      distinct.put(spdx.id(text).orElse(text), license);
+      Optional<String> id = spdxId(LicenseName.usual(text)).or(() -> spdxId(text));
+      id.ifPresentOrElse(license::setId, () -> license.setName(text));
+      distinct.put(id.orElse(text), license);
     }
     distinct.values().forEach(choice::addLicense);
     return choice;
   }
 
-  /** Empty for a name that no package URL can hold. */
+  private Optional<String> spdxId(String name) {
+    return Optional.ofNullable(spdxIds.get(name.toLowerCase(Locale.ROOT)));
+  }
+
+  /** Whether the text joins several SPDX IDs with operators. */
+  private boolean isSpdxExpression(String text) {
+    List<String> terms =
+        SPDX_OPERATOR.splitAsStream(text).map(term -> term.replaceAll("^\\(+|\\)+$", "")).toList();
+    return terms.size() > 1
+        && terms.stream()
+            .allMatch(term -> term.startsWith("LicenseRef-") || spdxId(term).isPresent());
+  }
+
+  /** Empty if the name is not valid in a package URL. */
   private Optional<String> packageUrl(Software software) {
     TreeMap<String, String> qualifiers = new TreeMap<>(software.details());
     String version = software.version();

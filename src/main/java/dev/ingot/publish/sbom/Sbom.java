@@ -20,30 +20,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * An image's bill of materials in CycloneDX. The last one made of an image is kept for {@code
- * publish}.
- */
+/** An image's SBOM in CycloneDX. The latest one for each image is saved for {@code publish}. */
 public record Sbom(String json) {
 
   public static final String TYPE = "application/vnd.cyclonedx+json";
 
-  /** Lists what the image holds, in a container on this machine. */
+  /** Lists the software in the image, by running it in a container on this machine. */
   public static Sbom of(ImageUnderTest underTest, Invocation invocation) {
     EngineImage image = underTest.inEngine();
     Inventory inventory =
         new InventoryCollector(invocation, underTest.engine())
             .of(image, Inventory.probeWithModules());
     if (!inventory.knowsSystemPackages()) {
-      invocation.progress().warn("the SBOM has no system packages: dpkg, rpm and apk know of none");
+      invocation.progress().warn("the SBOM has no system packages: dpkg, rpm and apk list none");
     }
     Sbom sbom = new Sbom(new CycloneDx(inventory).render(underTest.name(), image));
-    sbom.write(place(invocation.environment(), image.configDigest()), invocation.cleanup());
+    sbom.write(savedFile(invocation.environment(), image.configDigest()), invocation.cleanup());
     return sbom;
   }
 
-  public static Optional<Sbom> kept(Environment environment, Digest configDigest) {
-    Path file = place(environment, configDigest);
+  public static Optional<Sbom> saved(Environment environment, Digest configDigest) {
+    Path file = savedFile(environment, configDigest);
     try {
       return Files.exists(file) ? Optional.of(new Sbom(Files.readString(file))) : Optional.empty();
     } catch (IOException e) {
@@ -60,7 +57,7 @@ public record Sbom(String json) {
         TYPE, Map.of(), List.of(new Artifact.Part("sbom.cdx.json", TYPE, json.getBytes(UTF_8))));
   }
 
-  private static Path place(Environment environment, Digest configDigest) {
+  private static Path savedFile(Environment environment, Digest configDigest) {
     return environment.stateDirectory().resolve("sboms").resolve(configDigest.hex() + ".cdx.json");
   }
 }

@@ -26,10 +26,10 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * Signs and verifies with one key, through cosign and with no public log.
+ * Signs and verifies with one key, through cosign and without a transparency log.
  *
- * <p>cosign only ever sees files. What it signs is stored by our own client, and so reaches OCI
- * layouts too, with the same logins, roots and retries as all else.
+ * <p>cosign only works on local files. Ingot's own client stores the signatures, so they also work
+ * in OCI layouts, and use the same logins, CA certificates and retries as everything else.
  */
 public final class Cosign {
 
@@ -56,7 +56,7 @@ public final class Cosign {
     }
     if (!KEY_URI.matcher(key).matches() && !Files.isRegularFile(Path.of(key))) {
       throw Failure.input(
-          "%s: %s is no file, and no URI such as env://NAME"
+          "%s: %s is neither a file nor a URI such as env://NAME"
               .formatted(option, Text.shorten(key, 200)));
     }
     if (invocation.environment().which("cosign").isEmpty()) {
@@ -64,10 +64,10 @@ public final class Cosign {
     }
   }
 
-  /** Tries the key at once, before a long run or copy is spent. */
+  /** Tests the key immediately, so that a bad one fails before a long run or copy. */
   public static Cosign signingWith(String key, Invocation invocation) {
     Cosign cosign = new Cosign(invocation, "--sign", key);
-    cosign.sign("a trial of the key".getBytes(UTF_8));
+    cosign.sign("a test of the key".getBytes(UTF_8));
     return cosign;
   }
 
@@ -103,27 +103,20 @@ public final class Cosign {
     try (Cleanup.Held<Path> scratch = invocation.scratchDirectory()) {
       Path signature = Files.write(scratch.value().resolve("bundle"), bundle);
       Path file = Files.write(scratch.value().resolve("content"), content);
-      Processes.Result result =
-          invocation
-              .processes()
-              .run(
-                  Command.of(
-                      "cosign",
-                      "verify-blob",
-                      "--key=" + key,
-                      "--insecure-ignore-tlog",
-                      "--bundle=" + signature,
-                      file.toString()));
+      Command command =
+          Command.of("cosign", "verify-blob", "--key=" + key, "--insecure-ignore-tlog")
+              .with("--bundle=" + signature, file.toString());
+      Processes.Result result = invocation.processes().run(command);
       if (!result.succeeded() && result.stderr().contains("loading public key")) {
-        throw unusable(result, "It takes the public key");
+        throw unusable(result, "This option takes the public key");
       }
       return result.succeeded();
     } catch (IOException e) {
-      throw Failure.io("hand a signature to cosign", e);
+      throw Failure.io("pass a signature to cosign", e);
     }
   }
 
-  /** With no key, a bundle still shows whether the content is what it was when it was signed. */
+  /** Whether the bundle is invalid or the content has changed since signing. This needs no key. */
   public static boolean contradicts(byte[] bundle, byte[] content) {
     JsonNode digest = parse(bundle).at("/messageSignature/messageDigest");
     String actual =
@@ -142,12 +135,13 @@ public final class Cosign {
               .with(verb)
               .with("--yes", "--key=" + key, "--use-signing-config=false", "--tlog-upload=false")
               .with("--bundle=" + signature, file.toString())
-              // Unset, cosign would ask a terminal that it has not got.
+              // If the variable is unset, cosign prompts for a password, but it has no terminal.
               .withVariables(Map.of(PASSWORD, invocation.environment().get(PASSWORD).orElse("")))
               .withInput(() -> new ByteArrayInputStream("{}".getBytes(UTF_8)));
       Processes.Result result = invocation.processes().run(command);
       if (!result.succeeded() && !result.stderr().contains("unknown flag")) {
-        throw unusable(result, "It takes the private key, and its password from " + PASSWORD);
+        throw unusable(
+            result, "This option takes the private key, and reads its password from " + PASSWORD);
       }
       byte[] bundle = result.succeeded() ? Files.readAllBytes(signature) : new byte[0];
       if (!isBundle(bundle)) {
@@ -160,7 +154,7 @@ public final class Cosign {
     }
   }
 
-  /** A key service may be down. A file or a variable is simply wrong. */
+  /** A remote key service may just be down, but a bad file or variable is the user's error. */
   private Failure unusable(Processes.Result result, String advice) {
     boolean remote = KEY_URI.matcher(key).matches() && !key.startsWith("env://");
     String reason =

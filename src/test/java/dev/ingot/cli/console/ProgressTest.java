@@ -16,7 +16,7 @@ class ProgressTest {
   private final PrintStream stream = new PrintStream(output, true, UTF_8);
 
   @Test
-  void aPlainTransferSpeaksOnlyEveryTenSeconds() {
+  void aPlainTransferPrintsOnlyEveryTenSeconds() {
     AtomicLong clock = new AtomicLong();
     try (Progress.Transfer transfer =
         new PlainProgress(stream, clock::get).transfer("Copying", 2_500_000_000L)) {

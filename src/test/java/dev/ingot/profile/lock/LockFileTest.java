@@ -48,7 +48,7 @@ class LockFileTest {
   private final Cleanup cleanup = new Cleanup(Assertions::fail);
 
   @Test
-  void itIsSortedByNameWithOneFactOnALine() throws IOException {
+  void itIsSortedByNameWithOnePinPerLine() throws IOException {
     lock(PROFILE, AMD, "git-man=1:2.39", "git=1:2.39");
 
     assertThat(directory.resolve("p.lock"))
@@ -106,20 +106,20 @@ class LockFileTest {
           run: one  | run: null           | - run steps
           run: one  | python: {interpreter: python3.12} | + python python3.12
           """)
-  void aLockThatNoLongerFitsNamesBothFilesTheChangeAndTheFix(String old, String now, String change)
-      throws IOException {
+  void aLockThatNoLongerMatchesNamesBothFilesTheChangeAndTheFix(
+      String old, String now, String change) throws IOException {
     lock(PROFILE, AMD, "git=1");
 
     Failure failure =
         catchThrowableOfType(Failure.class, () -> file(PROFILE.replace(old, now)).forBuilding(AMD));
 
     assertThat(failure)
-        .hasMessageContainingAll("p.lock no longer fits", "p.yaml", change, "ingot lock");
+        .hasMessageContainingAll("p.lock no longer matches", "p.yaml", change, "ingot lock");
     assertThat(failure.fault()).isEqualTo(Fault.INPUT);
   }
 
   @Test
-  void anotherOrderFinishOrStepStillFits() throws IOException {
+  void anotherOrderFinishOrStepStillMatches() throws IOException {
     lock(PROFILE, AMD, "git=1");
 
     assertThat(
@@ -129,7 +129,7 @@ class LockFileTest {
   }
 
   @Test
-  void eachMirrorIsAskedForTheLockedDigestAndNoBootstrapStandsIn() throws IOException {
+  void eachMirrorIsAskedForTheLockedDigestAndBootstrapIsNotUsed() throws IOException {
     lock(PROFILE, AMD, "git=1");
 
     assertThat(file(PROFILE).forBuilding(AMD).orElseThrow().narrow(profile(PROFILE).base().from()))
@@ -148,14 +148,14 @@ class LockFileTest {
         "\"git=1\\nPin-Priority: 9\"",
         "git=1\n<<<<<<< HEAD"
       })
-  void aSpoiltLockStopsABuildAndIsWrittenAnew(String pin) throws IOException {
+  void aCorruptLockStopsABuildAndIsRecreated(String pin) throws IOException {
     lock(PROFILE, AMD, "git=1");
     Path path = directory.resolve("p.lock");
     String good = Files.readString(path);
     Files.writeString(path, good.replace("git=1", pin));
 
     assertThatThrownBy(() -> file(PROFILE).forBuilding(AMD))
-        .hasMessageContainingAll("p.lock:", "write the lock anew");
+        .hasMessageContainingAll("p.lock:", "recreate the lock");
     lock(PROFILE, AMD, "git=1");
 
     assertThat(path).hasContent(good);
@@ -170,7 +170,7 @@ class LockFileTest {
   }
 
   @Test
-  void whateverIsWrittenReadsBackAndNoCutOfItCrashes() {
+  void whateverIsWrittenReadsBackAndNoTruncationOfItCrashes() {
     Random random = new Random(7);
     List<String> odd = List.of("1.10", "0755", "1:2~rc+b1", "no", "1!2", "1e3", "1^git_2");
     for (int i = 0; i < 200; i++) {

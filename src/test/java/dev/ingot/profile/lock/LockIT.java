@@ -150,7 +150,7 @@ class LockIT {
     }
     profile("base: {from: 'oci:bases:latest'}\npip: numpy");
     assertThat(ingot.run("build", "p.yaml").expect(2).stderr())
-        .contains("p.lock no longer fits p.yaml", "+ pip numpy");
+        .contains("p.lock no longer matches p.yaml", "+ pip numpy");
   }
 
   private static Manifest tagABase(Store store, String revision) {

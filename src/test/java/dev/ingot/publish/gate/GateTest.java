@@ -46,9 +46,9 @@ class GateTest {
       delimiter = '|',
       textBlock =
           """
-          a failure stands                       | host b 1 one=image                          | one failed on host (b)
-          also of a check that is not by default | host b 1 extra=image                        | extra failed
-          but not of advice                      | host b 1 advice=image                       |
+          a failure closes the gate              | host b 1 one=image                          | one failed on host (b)
+          so does one of a non-default check     | host b 1 extra=image                        | extra failed
+          but not one of an advisory check       | host b 1 advice=image                       |
           a later pass clears it                 | host b 1 one=image; host b 2 one=pass       |
           so does a later warning                | host b 2 one=warn; host b 1 one=image       |
           however the machine was reached        | host b 1 one=image; ssh://b b 2 one=pass    |
@@ -64,7 +64,8 @@ class GateTest {
           nor a later failure of the host        | host b 1 one=image; host b 2 one=host       | one failed
           and it can come back                   | host b 1 one=image; host b 2 one=pass; host b 3 one=image | one failed
           """)
-  void noFailureOfTheImageMayStand(String rule, String runs, @Nullable String objection) {
+  void anImageFailureClosesTheGateUntilALaterPass(
+      String rule, String runs, @Nullable String objection) {
     assertObjection(ALL_PASS + ";" + runs, objection);
   }
 
@@ -98,13 +99,11 @@ class GateTest {
         .contains("image stage is required");
   }
 
-  /**
-   * The rule again, read off each history one run at a time, whatever order the gate gets it in.
-   */
+  /** Compares the gate, which gets the runs shuffled, with a simple replay in time order. */
   @Test
   void itAgreesWithAReplayOfRandomHistories() {
     Random random = new Random(6);
-    List<String> seats = List.of("host a", "host b", "vm a", "container a");
+    List<String> targets = List.of("host a", "host b", "vm a", "container a");
     List<String> checks = List.of("files", "one", "two", "extra", "advice");
     List<String> outcomes =
         List.of("pass", "pass", "pass", "warn", "image", "host", "error", "skip");
@@ -114,15 +113,15 @@ class GateTest {
       Set<String> proven = new HashSet<>();
       Set<String> broken = new HashSet<>();
       for (int minute = random.nextInt(20); minute < 20; minute++) {
-        String seat = seats.get(random.nextInt(seats.size()));
+        String target = targets.get(random.nextInt(targets.size()));
         String check = checks.get(random.nextInt(checks.size()));
         String outcome = outcomes.get(random.nextInt(outcomes.size()));
-        runs.add(Runs.run("%s %d %s=%s".formatted(seat, minute, check, outcome)));
+        runs.add(Runs.run("%s %d %s=%s".formatted(target, minute, check, outcome)));
         if (outcome.matches("pass|warn")) {
           proven.add(check);
-          broken.remove(seat + check);
+          broken.remove(target + check);
         } else if (outcome.equals("image") && !check.equals("advice")) {
-          broken.add(seat + check);
+          broken.add(target + check);
         }
       }
       Collections.shuffle(runs, random);

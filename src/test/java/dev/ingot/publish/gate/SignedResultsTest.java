@@ -28,12 +28,12 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** With a stand-in for cosign, to which every signature is good. */
+/** Uses a fake cosign that accepts every signature. */
 class SignedResultsTest {
   @TempDir private Path directory;
 
   @Test
-  void aSignedResultCountsOnlyBesideTheManifestThatItNames() {
+  void aSignedResultCountsOnlyOnTheManifestThatItNames() {
     Path cosign = Fixtures.script(directory.resolve("bin/cosign"), "exit 0");
     try (Invocation invocation =
         Shell.invocation(
@@ -42,7 +42,7 @@ class SignedResultsTest {
           new Stores(invocation, new ConnectionOptions(List.of(), Set.of()))
               .open(LayoutReference.of(directory.resolve("images")));
       Descriptor config = store.putBlob(MediaTypes.CONFIG, "{}".getBytes(UTF_8));
-      Manifest proven = image(store, config, "sound");
+      Manifest proven = image(store, config, "original");
       Manifest swapped = image(store, config, "something else");
       Attachments signed = new Attachments(List.of(), List.of(signedFor(proven, config)));
       signed.attachTo(proven, store, invocation);
