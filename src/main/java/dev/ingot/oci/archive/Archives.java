@@ -2,7 +2,6 @@ package dev.ingot.oci.archive;
 
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.RegistryReference;
-import dev.ingot.oci.layer.Compression;
 import dev.ingot.oci.registry.RegistryStore;
 import dev.ingot.oci.store.Copier;
 import dev.ingot.oci.store.Store;
@@ -31,10 +30,6 @@ public final class Archives {
 
   public Archives(Invocation invocation) {
     this.invocation = invocation;
-  }
-
-  public StoredImage read(InputStream saveTar, Store into) {
-    return read(saveTar, into, ExportOptions.with(Compression.GZIP));
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.ingot.oci.MediaTypes;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.TestImage;
 import dev.ingot.oci.TestRun;
+import dev.ingot.oci.layer.Compression;
 import dev.ingot.oci.store.Store;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.rig.EngineRig;
@@ -72,7 +73,9 @@ class ArchivesIT {
         Stream.concat(Stream.of(save), Stream.of("--output", archive.toString(), NAME))
             .toArray(String[]::new));
     try (InputStream in = Files.newInputStream(archive)) {
-      StoredImage saved = new Archives(run.invocation()).read(in, run.layout("saved"));
+      StoredImage saved =
+          new Archives(run.invocation())
+              .read(in, run.layout("saved"), ExportOptions.with(Compression.GZIP));
       saved.store().tag(saved.manifest(), "v1");
       run.skopeo(
           "copy",

@@ -181,6 +181,9 @@ class ArchivesTest {
 
   private StoredImage read(byte[] archive) {
     return new Archives(run.invocation())
-        .read(new ByteArrayInputStream(archive), run.layout("into"));
+        .read(
+            new ByteArrayInputStream(archive),
+            run.layout("into"),
+            ExportOptions.with(Compression.GZIP));
   }
 }
