@@ -17,6 +17,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,8 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
 /**
- * Loads what most commands need, and changes nothing. The launcher runs it once, and has Java keep
- * the loaded classes in an archive.
+ * Loads the classes that most commands need, without side effects. The launcher runs it once to
+ * create a class data sharing (CDS) archive, which halves the start-up time.
  */
 public final class CdsWarmup {
   private CdsWarmup() {}
@@ -55,46 +56,50 @@ public final class CdsWarmup {
               List.of("publish", "oci:" + directory + "/none", "oci:" + directory + "/none"))) {
         int unused = Main.run(invocation, terminal, command.toArray(String[]::new));
       }
-      askARegistry(invocation, terminal);
-      askAnEngine(Path.of(directory, "socket"), terminal);
+      callStubRegistry(invocation, terminal);
+      callStubEngine(Path.of(directory), terminal);
     }
     loadOwnClasses();
   }
 
-  /** A listener of its own that has nothing takes a run through both the TLS and the HTTP code. */
-  private static void askARegistry(Invocation invocation, Terminal terminal) throws IOException {
+  /** A plain-HTTP stub on loopback makes the registry client load both its TLS and HTTP code. */
+  private static void callStubRegistry(Invocation invocation, Terminal terminal)
+      throws IOException {
     try (ServerSocketChannel listener = ServerSocketChannel.open()) {
-      listen(listener, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      listen(listener, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), "404 Not Found");
       String image = "127.0.0.1:" + listener.socket().getLocalPort() + "/none";
       int unused = Main.run(invocation, terminal, "publish", image, image);
     }
   }
 
-  /** The same for the engines' API, which has an HTTP client of its own. */
-  private static void askAnEngine(Path socket, Terminal terminal) {
-    Environment environment = new Environment(Map.of("DOCKER_HOST", "unix://" + socket));
+  /** The same for Docker Java, which has its own HTTP client and large response classes. */
+  private static void callStubEngine(Path directory, Terminal terminal) {
+    Path socket = directory.resolve("socket");
+    Environment environment =
+        new Environment(Map.of("DOCKER_HOST", "unix://" + socket, "PATH", directory.toString()));
     try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         Invocation invocation = Invocation.start(environment, terminal.progress())) {
-      listen(listener, UnixDomainSocketAddress.of(socket));
+      // A client must be on PATH, but is never run.
+      Files.createSymbolicLink(directory.resolve("docker"), Path.of("/bin/false"));
+      listen(listener, UnixDomainSocketAddress.of(socket), "200 OK");
       int unused = Main.run(invocation, terminal, "verify", "localhost/none");
     } catch (IOException e) {
       // The path is too long for a socket. The other classes are still worth keeping.
     }
   }
 
-  private static void listen(ServerSocketChannel listener, SocketAddress address)
+  private static void listen(ServerSocketChannel listener, SocketAddress address, String status)
       throws IOException {
     listener.bind(address);
-    Threads.inBackground(new FutureTask<>(() -> answerNotFound(listener)));
+    Threads.inBackground(new FutureTask<>(() -> respond(listener, status)));
   }
 
-  private static Void answerNotFound(ServerSocketChannel listener) throws IOException {
+  private static Void respond(ServerSocketChannel listener, String status) throws IOException {
+    String response = "HTTP/1.1 " + status + "\r\nConnection: close\r\nContent-Length: 2\r\n\r\n{}";
     while (true) {
       try (SocketChannel client = listener.accept()) {
         client.read(ByteBuffer.allocate(16 << 10));
-        client.write(
-            UTF_8.encode(
-                "HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"));
+        client.write(UTF_8.encode(response));
       }
     }
   }

@@ -18,7 +18,9 @@ import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "doctor", description = "Say what this machine can do, and how to get the rest.")
+@Command(
+    name = "doctor",
+    description = "Check what this machine can do, and say how to install what is missing.")
 final class DoctorCommand implements Callable<Integer> {
   private static final String CONTINUATION = "\n" + " ".repeat(20);
 
@@ -28,27 +30,27 @@ final class DoctorCommand implements Callable<Integer> {
   public Integer call() {
     Environment environment = ingot.invocation().environment();
     Engines engines = ingot.engines();
-    examine("Java", () -> System.getProperty("java.version"));
-    boolean ready = engines.choice() == EngineChoice.NONE || examineEngines(engines);
-    examine("mmdebstrap", () -> mmdebstrap(environment));
-    examine("QEMU", () -> "--on vm boots under " + Qemu.find(environment, Platform.current()));
-    examine("ssh", () -> client("ssh", "ssh://", "OpenSSH's client"));
-    examine("srun", () -> client("srun", "slurm://", "Slurm's client, or use a login node"));
-    examine("kubectl", () -> client("kubectl", "k8s://", "it, and point it at the cluster"));
-    ready &= examine("State directory", () -> writable(environment.stateDirectory()));
-    ready &= examine("Cache directory", () -> writable(environment.cacheDirectory()));
+    check("Java", () -> System.getProperty("java.version"));
+    boolean ready = engines.choice() == EngineChoice.NONE || checkEngines(engines);
+    check("mmdebstrap", () -> mmdebstrap(environment));
+    check("QEMU", () -> "--on vm boots under " + Qemu.find(environment, Platform.current()));
+    check("ssh", () -> client("ssh", "ssh://", "OpenSSH's client"));
+    check("srun", () -> client("srun", "slurm://", "Slurm's client, or use a login node"));
+    check("kubectl", () -> client("kubectl", "k8s://", "it, and point it at the cluster"));
+    ready &= check("State directory", () -> writable(environment.stateDirectory()));
+    ready &= check("Cache directory", () -> writable(environment.cacheDirectory()));
     return ready ? 0 : Fault.ENVIRONMENT.exitCode();
   }
 
   /** Only the engine that Ingot would use has to work. */
-  private boolean examineEngines(Engines engines) {
+  private boolean checkEngines(Engines engines) {
     Engine chosen;
     try {
       chosen = engines.require("building");
     } catch (Failure e) {
-      return lacks("Engine", e);
+      return reportMissing("Engine", e);
     }
-    boolean works = examine("Engine", () -> tried(chosen));
+    boolean works = check("Engine", () -> selfTest(chosen));
     if (engines.choice() == EngineChoice.AUTO) {
       EngineChoice other =
           switch (chosen.kind()) {
@@ -56,20 +58,20 @@ final class DoctorCommand implements Callable<Integer> {
             case DOCKER -> EngineChoice.PODMAN;
           };
       String option = "--engine " + Text.enumName(other);
-      examine("Other engine", () -> tried(new Engines(ingot.invocation(), other).require(option)));
+      check("Other engine", () -> selfTest(new Engines(ingot.invocation(), other).require(option)));
     }
     return works;
   }
 
-  private String tried(Engine engine) {
+  private String selfTest(Engine engine) {
     try {
       EngineSelfTest.buildAndRun(ingot.invocation(), engine);
     } catch (Failure e) {
       throw Failure.environment(engine + " " + e.getMessage());
     }
     String verdict = engine + " builds and runs " + engine.platform() + " images";
-    boolean plain = engine.runCommand().arguments().size() == 2;
-    return plain
+    boolean hasNoOptions = engine.runCommand().arguments().size() == 2;
+    return hasNoOptions
         ? verdict
         : verdict + "\nTo run one by hand here: " + engine.runCommand() + " IMAGE";
   }
@@ -78,44 +80,44 @@ final class DoctorCommand implements Callable<Integer> {
     String use = "bases of the form bootstrap:debian/RELEASE";
     return environment
         .which("mmdebstrap")
-        .map(program -> program + " makes " + use)
+        .map(program -> program + " creates " + use)
         .orElseThrow(
             () -> Failure.environment("Only " + use + " need it. Install the package mmdebstrap."));
   }
 
-  private String client(String program, String scheme, String source) {
+  private String client(String program, String scheme, String whatToInstall) {
     return ingot
         .invocation()
         .environment()
         .which(program)
-        .map(path -> path + " reaches fleets with --on " + scheme)
+        .map(path -> path + " is used for --on " + scheme)
         .orElseThrow(
             () ->
                 Failure.environment(
-                    "Only --on %s needs it. Install %s.".formatted(scheme, source)));
+                    "Only --on %s needs it. Install %s.".formatted(scheme, whatToInstall)));
   }
 
   private String writable(Path directory) {
-    Path probe = directory.resolve(".doctor-" + UUID.randomUUID());
+    Path file = directory.resolve(".doctor-" + UUID.randomUUID());
     try {
-      SafeFiles.write(ingot.invocation().cleanup(), probe, out -> out.write(0));
-      SafeFiles.deleteTree(probe);
+      SafeFiles.write(ingot.invocation().cleanup(), file, out -> out.write(0));
+      SafeFiles.deleteTree(file);
       return directory.toString();
     } catch (Failure e) {
       throw Failure.environment(e.getMessage() + "\nSet INGOT_HOME to a directory of your own.");
     }
   }
 
-  private boolean examine(String subject, Supplier<String> examination) {
+  private boolean check(String subject, Supplier<String> test) {
     try {
-      print("yes", subject, examination.get());
+      print("yes", subject, test.get());
       return true;
     } catch (Failure e) {
-      return lacks(subject, e);
+      return reportMissing(subject, e);
     }
   }
 
-  private boolean lacks(String subject, Failure reason) {
+  private boolean reportMissing(String subject, Failure reason) {
     ingot.invocation().cleanup().throwIfStopping();
     print("no", subject, reason.getMessage());
     return false;

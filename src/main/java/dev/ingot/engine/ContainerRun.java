@@ -13,7 +13,7 @@ import java.util.Locale;
  */
 public record ContainerRun(
     String image, List<String> entrypoint, List<String> options, Network network) {
-  /** There is no bridge: nested runners have none, and making one changes the firewall. */
+  /** No bridge: CI runners in containers have none, and creating one changes the firewall. */
   public enum Network {
     NONE,
     HOST
@@ -37,14 +37,14 @@ public record ContainerRun(
     return new ContainerRun(image, entrypoint, options, newNetwork);
   }
 
-  /** What follows {@code run}. */
+  /** The arguments after {@code run}. */
   public List<String> runArguments(EngineKind kind, String name) {
     List<String> all = new ArrayList<>(List.of("--name=" + name, "--interactive", "--rm"));
     all.addAll(List.of("--pull=never", "--log-driver=none", "--no-healthcheck"));
     // A shell that is process 1 ignores SIGTERM, so neither the client nor rm may wait for it.
     all.addAll(List.of("--sig-proxy=false", "--stop-timeout=0"));
     if (kind == EngineKind.PODMAN) {
-      all.add("--http-proxy=false"); // It would hand the image our proxy's password.
+      all.add("--http-proxy=false"); // Podman would pass the proxy password to the image.
     }
     all.add("--network=" + network.name().toLowerCase(Locale.ROOT));
     all.addAll(options);

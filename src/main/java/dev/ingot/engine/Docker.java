@@ -1,6 +1,11 @@
 package dev.ingot.engine;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static com.google.common.base.Strings.nullToEmpty;
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.dockerjava.api.model.Info;
+import com.github.dockerjava.api.model.Version;
+import com.github.dockerjava.api.model.VersionComponent;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Command;
 import dev.ingot.system.Environment;
@@ -12,12 +17,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Connects to what Docker's own client would use, which may well be Podman. */
+/** Connects to the engine that Docker's client would use, which may be Podman. */
 final class Docker {
   static final List<String> ENDPOINT_VARIABLES = List.of("DOCKER_HOST", "DOCKER_CONTEXT");
 
   private static final String DEFAULT_HOST = "unix:///var/run/docker.sock";
   private static final Command CLIENT = Command.of("docker");
+  private static final Map<String, String> BUILD_VARIABLES =
+      Map.of(
+          "DOCKER_BUILDKIT", "1",
+          "BUILDKIT_PROGRESS", "plain",
+          // Only the daemon's default builder can use its images and store the result there.
+          "BUILDX_BUILDER", "",
+          // Attestations would turn the single image into an index.
+          "BUILDX_NO_DEFAULT_ATTESTATIONS", "1");
 
   private final Invocation invocation;
   private final Environment environment;
@@ -28,49 +41,70 @@ final class Docker {
   }
 
   Engine connect() {
-    Optional<String> named = environment.get("DOCKER_HOST");
-    if (named.flatMap(EngineApi::socketOf).isPresent()) {
-      return connect(named.get(), Map.of());
+    Optional<String> configured = environment.get("DOCKER_HOST");
+    if (configured.flatMap(EngineSocket::pathOf).isPresent()) {
+      return connect(configured.get(), Map.of());
     }
     requireClient();
-    if (clientSays("--version").startsWith("podman")) {
+    if (clientOutput("--version").startsWith("podman")) {
       return new Podman(invocation).connect(CLIENT, environment.get("CONTAINER_HOST"));
     }
     String host =
-        named.orElseGet(
-            () -> clientSays("context", "inspect", "--format={{.Endpoints.docker.Host}}"));
+        configured.orElseGet(
+            () -> clientOutput("context", "inspect", "--format={{.Endpoints.docker.Host}}"));
     return rootlessInsteadOf(host)
         .map(rootless -> connect(rootless, Map.of("DOCKER_HOST", rootless)))
         .orElseGet(() -> connect(host, Map.of()));
   }
 
   private Engine connect(String host, Map<String, String> variables) {
-    EngineApi api = EngineApi.reach(invocation, Optional.of(host), CLIENT);
-    JsonNode version = api.get("/version");
-    if (version.path("Components").findValuesAsText("Name").contains("Podman Engine")) {
+    EngineApi api = EngineApi.connect(invocation, Optional.of(host), CLIENT);
+    Version version = api.version();
+    List<VersionComponent> components = requireNonNullElse(version.getComponents(), List.of());
+    if (components.stream().anyMatch(component -> "Podman Engine".equals(component.getName()))) {
       // Podman has no BuildKit, so only its own client can build with secrets and cache mounts.
       Podman podman = new Podman(invocation);
       Command client = podman.client().withVariables(Map.of("CONTAINER_HOST", host));
       return podman.connect(client, Optional.of(host));
     }
     requireClient();
-    JsonNode info = api.get("/info");
+    Info info = api.info();
     Engine.Facts facts =
         new Engine.Facts(
             EngineKind.DOCKER,
-            version.path("Version").asText(),
-            info.path("SecurityOptions").toString().contains("name=rootless"),
-            new Platform(version.path("Os").asText(), version.path("Arch").asText(), ""),
-            !info.path("DriverStatus").toString().contains("io.containerd.snapshotter"));
-    return new Engine(invocation, facts, api, new EngineCli.DockerCli(invocation, variables));
+            nullToEmpty(version.getVersion()),
+            String.valueOf(info.getSecurityOptions()).contains("name=rootless"),
+            new Platform(
+                nullToEmpty(version.getOperatingSystem()), nullToEmpty(version.getArch()), ""),
+            !String.valueOf(info.getDriverStatuses()).contains("io.containerd.snapshotter"));
+    Engine.Client client =
+        new Engine.Client(
+            CLIENT.withVariables(variables), List.of(), () -> findBuildKit(variables));
+    return new Engine(invocation, facts, api, client);
   }
 
-  /** The user's rootless daemon, when nothing chose another and the system's is out of reach. */
+  /** Since version 23, BuildKit is a plug-in that a client may lack, so try each one on PATH. */
+  private Command findBuildKit(Map<String, String> variables) {
+    for (Path client : environment.whichAll(CLIENT.program())) {
+      Command build =
+          Command.of(client.toString(), "build")
+              .withVariables(variables)
+              .withVariables(BUILD_VARIABLES);
+      if (invocation.processes().run(build.with("--help")).stdout().contains("--secret")) {
+        return build;
+      }
+    }
+    throw Failure.environment(
+        "cannot build with Docker: its client lacks BuildKit. Install the package"
+            + " docker-buildx-plugin (on Debian and Ubuntu: docker-buildx).");
+  }
+
+  /** The user's rootless daemon, if none was chosen and the system's socket is not writable. */
   private Optional<String> rootlessInsteadOf(String host) {
     boolean chosen = ENDPOINT_VARIABLES.stream().anyMatch(v -> environment.get(v).isPresent());
     if (chosen
         || !host.equals(DEFAULT_HOST)
-        || EngineApi.socketOf(host).filter(Files::isWritable).isPresent()) {
+        || EngineSocket.pathOf(host).filter(Files::isWritable).isPresent()) {
       return Optional.empty();
     }
     return environment
@@ -86,7 +120,7 @@ final class Docker {
     }
   }
 
-  private String clientSays(String... arguments) {
+  private String clientOutput(String... arguments) {
     return invocation.processes().run(CLIENT.with(arguments)).orFail("reach Docker").strip();
   }
 }

@@ -1,5 +1,6 @@
 package dev.ingot.engine;
 
+import com.google.common.base.Suppliers;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.oci.layer.LayerListing;
@@ -17,21 +18,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import org.apache.commons.io.function.IOFunction;
 
 /**
- * A Docker or Podman that answers. Images go through its API. Builds and containers go through its
- * client: the API has no build secrets, and Podman's drops requests for CDI devices.
+ * A connected Docker or Podman. Images are handled through its API. Builds and containers use its
+ * command-line client, because the API has no build secrets and Podman's ignores CDI devices.
  */
 public final class Engine {
   /** Vendors' images are tens of gigabytes, and their steps compile kernel modules. */
-  private static final Duration LONG_WORK = Duration.ofHours(12);
+  private static final Duration LONG_TIMEOUT = Duration.ofHours(12);
 
   private final Invocation invocation;
   private final Facts facts;
+  private final EngineApi api;
   private final ImageApi images;
-  private final EngineCli cli;
-  private @Nullable Command build;
+  private final Client client;
+  private final Supplier<Command> build;
 
   record Facts(
       EngineKind kind,
@@ -40,11 +43,21 @@ public final class Engine {
       Platform platform,
       boolean idIsConfigDigest) {}
 
-  Engine(Invocation invocation, Facts facts, EngineApi api, EngineCli cli) {
+  /**
+   * The command-line client, with the options that this machine needs.
+   *
+   * @param runOptions added to every {@code run}
+   * @param build finds a {@code build} command that supports secrets and cache mounts
+   */
+  record Client(Command command, List<String> runOptions, Supplier<Command> build) {}
+
+  Engine(Invocation invocation, Facts facts, EngineApi api, Client client) {
     this.invocation = invocation;
     this.facts = facts;
+    this.api = api;
     this.images = new ImageApi(api, facts);
-    this.cli = cli;
+    this.client = client;
+    this.build = Suppliers.memoize(client.build()::get);
   }
 
   public EngineKind kind() {
@@ -68,22 +81,26 @@ public final class Engine {
     return images.inspect(name);
   }
 
-  /** Gives an image, by its id or a name, another name, taking it from any image that had it. */
+  /** Adds a name to an image, given by id or name. Any other image loses that name. */
   public void tag(String image, String name) {
     images.tag(image, name);
   }
 
-  /** Removes a name, if it exists. With its last name the image goes too, but not its parents. */
+  /**
+   * Removes a name, if it exists. Removing the last name deletes the image, but not its parents.
+   */
   public void removeTag(String name) {
     images.removeTag(name);
   }
 
-  /** Pulls through the client, which alone knows the user's credential helpers. */
+  /** Pulls through the client, because only the client uses the user's credential helpers. */
   public EngineImage pull(String reference) {
-    Command pull = cli.base().with("pull", "--quiet", "--", reference).withTimeout(LONG_WORK);
+    Command pull =
+        client.command().with("pull", "--quiet", "--", reference).withTimeout(LONG_TIMEOUT);
     invocation.processes().run(pull).orFail("pull " + reference);
     return inspect(reference)
-        .orElseThrow(() -> Failure.environment(kind() + " lost " + reference + " after its pull"));
+        .orElseThrow(
+            () -> Failure.environment(kind() + " pulled " + reference + " but cannot find it"));
   }
 
   /** Loads a Docker or OCI archive. */
@@ -91,16 +108,16 @@ public final class Engine {
     images.load(archive);
   }
 
-  /** Hands over a Docker or OCI archive whose config is the image's own, byte for byte. */
-  <T> T save(EngineImage image, EngineApi.BodyReader<T> reader) {
+  /** Streams the image to {@code reader} as a Docker or OCI archive, with its config unchanged. */
+  <T> T save(EngineImage image, IOFunction<InputStream, T> reader) {
     return kind() == EngineKind.PODMAN
         ? saveFromPodman(image.id(), reader)
         : images.save(image.id(), reader);
   }
 
-  /** Its client streams an archive, where its API first copies all of it to disk, twice. */
-  private <T> T saveFromPodman(String id, EngineApi.BodyReader<T> reader) {
-    Command save = cli.base().with("save", "--quiet", "--format=docker-archive", id);
+  /** Podman's client streams the archive, whereas its API first copies it to disk twice. */
+  private <T> T saveFromPodman(String id, IOFunction<InputStream, T> reader) {
+    Command save = client.command().with("save", "--quiet", "--format=docker-archive", id);
     try {
       return readOutput(save, "read " + id + " from " + kind(), reader);
     } catch (Failure e) {
@@ -111,11 +128,11 @@ public final class Engine {
     }
   }
 
-  /** Where a program fails, that is the cause, and not what its reader made of half an output. */
-  private <T> T readOutput(Command command, String action, EngineApi.BodyReader<T> reader) {
+  /** If the program fails, reports its error rather than the reader's about the partial output. */
+  private <T> T readOutput(Command command, String action, IOFunction<InputStream, T> reader) {
     try (ChildProcess child = invocation.processes().start(command)) {
       try {
-        T result = reader.read(child.stdout());
+        T result = reader.apply(child.stdout());
         child.stdout().transferTo(OutputStream.nullOutputStream());
         return result;
       } finally {
@@ -132,69 +149,66 @@ public final class Engine {
    * The start of a build's command line, to be followed by {@code -f}, {@code --tag}, {@code
    * --secret}, {@code --iidfile}, {@code --platform} and the context.
    *
-   * <p>Steps use the machine's network. That reaches a proxy on loopback, and needs no bridge.
+   * <p>Steps use the host network, which reaches a proxy on loopback and needs no bridge.
    */
-  public synchronized Command buildCommand() {
-    if (build == null) {
-      build = cli.build().with("--network=host").withTimeout(LONG_WORK);
-    }
-    return build;
+  public Command buildCommand() {
+    return build.get().with("--network=host").withTimeout(LONG_TIMEOUT);
   }
 
   /** {@code podman run} or {@code docker run}, with the options that this machine needs. */
   public Command runCommand() {
-    return cli.base().with("run").with(cli.runOptions());
+    return client.command().with("run").with(client.runOptions());
   }
 
-  /** Readies a container. It is removed when the result is closed, or else when the run ends. */
+  /** Prepares a container. It is removed when the result is closed, or else when the run ends. */
   public Container prepare(ContainerRun run) {
     String name = "ingot-" + UUID.randomUUID();
     Command command = runCommand().with(run.runArguments(kind(), name));
     return new Container(command, invocation.cleanup().defer(() -> remove(name)));
   }
 
-  /** What an image has in one of its top directories, such as /etc. Nothing of the image is run. */
+  /** Lists a top-level directory of an image, such as /etc, without running the image. */
   public FileIndex listFiles(EngineImage image, String directory) {
-    return read(
-        image,
-        "read " + directory + " of " + image.id(),
-        name -> List.of("cp", name + ":" + directory, "-"),
-        tar -> FileIndex.of(List.of(LayerListing.read(tar))));
+    String action = "read " + directory + " of " + image.id();
+    Function<String, Optional<LayerListing>> list =
+        name ->
+            api.read(
+                action,
+                docker -> docker.copyArchiveFromContainerCmd(name, directory).exec(),
+                LayerListing::read);
+    return withStoppedContainer(image, action, list)
+        .map(listing -> FileIndex.of(List.of(listing)))
+        .orElseThrow(() -> Failure.environment("cannot " + action + ": no such file or directory"));
   }
 
-  /** Hands over all of an image's files as one tar. */
+  /** Streams all of an image's files to {@code reader} as one tar. */
   public <T> T export(EngineImage image, Function<InputStream, T> reader) {
-    return read(
-        image, "read the files of " + image.id(), name -> List.of("export", name), reader::apply);
+    String action = "read the files of " + image.id();
+    return withStoppedContainer(
+        image,
+        action,
+        name -> readOutput(client.command().with("export", name), action, reader::apply));
   }
 
-  /** Reads what a command prints about a container that is never started. */
-  private <T> T read(
-      EngineImage image,
-      String action,
-      Function<String, List<String>> command,
-      EngineApi.BodyReader<T> reader) {
+  /** Gives {@code work} the name of a temporary container that is never started. */
+  private <T> T withStoppedContainer(EngineImage image, String action, Function<String, T> work) {
     String name = "ingot-" + UUID.randomUUID();
+    Command create =
+        client
+            .command()
+            .with("create", "--name=" + name, "--pull=never", "--network=none")
+            .with("--entrypoint=none", image.id());
     Cleanup.Task removal = invocation.cleanup().defer(() -> remove(name));
     try (removal) {
-      Command create =
-          cli.base()
-              .with(
-                  "create",
-                  "--name=" + name,
-                  "--pull=never",
-                  "--network=none",
-                  "--entrypoint=none",
-                  image.id());
-      invocation.processes().run(create.withTimeout(LONG_WORK)).orFail(action);
-      return readOutput(cli.base().with(command.apply(name)), action, reader);
+      invocation.processes().run(create.withTimeout(LONG_TIMEOUT)).orFail(action);
+      return work.apply(name);
     }
   }
 
   private void remove(String container) {
     var result =
-        invocation.processes().run(cli.base().with("rm", "--force", "--volumes", container));
-    // As a rule --rm has been quicker, or is still at it.
+        invocation.processes().run(client.command().with("rm", "--force", "--volumes", container));
+    // Usually --rm has already removed it, or is removing it.
     if (!result.stderr().matches("(?is).*(no such container|already in progress).*")) {
       result.orFail("remove the container " + container);
     }

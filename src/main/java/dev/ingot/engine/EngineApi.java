@@ -1,154 +1,196 @@
 package dev.ingot.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.github.dockerjava.transport.DockerHttpClient;
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.command.InspectImageResponse;
+import com.github.dockerjava.api.exception.NotFoundException;
+import com.github.dockerjava.api.model.DockerObject;
+import com.github.dockerjava.api.model.Info;
+import com.github.dockerjava.api.model.Version;
+import com.github.dockerjava.core.DefaultDockerClientConfig;
+import com.github.dockerjava.core.DockerClientConfigDelegate;
+import com.github.dockerjava.core.DockerClientImpl;
 import com.github.dockerjava.transport.DockerHttpClient.Request;
 import com.github.dockerjava.transport.DockerHttpClient.Response;
-import com.github.dockerjava.zerodep.ZerodepDockerHttpClient;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Json;
-import dev.ingot.system.Threads;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.security.KeyManagementException;
-import java.security.NoSuchAlgorithmException;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import javax.net.ssl.KeyManager;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The Docker Engine API, over Docker Java's transport. Requests are made by hand because its typed
- * commands lack Podman's own endpoints, and each engine's replies differ in their details.
- */
+/** Runs Docker Java's commands on one engine, and turns their exceptions into failures. */
 final class EngineApi {
-  private static final String UNIX = "unix://";
-  private static final int NOT_FOUND = 404;
-  private static final int MAX_ERROR_BYTES = 8 << 10;
+  private static final ObjectMapper MAPPER =
+      Json.MAPPER
+          .copy()
+          .addMixIn(DockerObject.class, UsedFields.class)
+          .addMixIn(InspectImageResponse.class, ImageDetails.class);
 
-  private final DockerHttpClient http;
+  private final EngineSocket socket;
+  private final DockerClient client;
   private final String address;
-  private final Supplier<String> complaint;
 
-  /** Reads the body of a successful response. */
-  @FunctionalInterface
-  interface BodyReader<T> {
-    T read(InputStream body) throws IOException;
+  /**
+   * The only response fields that are parsed; all others are null. Docker Java rejects valid values
+   * in some of the others, such as a range of exposed ports.
+   */
+  @JsonIncludeProperties({
+    "Version",
+    "Os",
+    "Arch",
+    "Components",
+    "Name", // version
+    "DockerRootDir",
+    "SecurityOptions",
+    "DriverStatus", // info
+    "Id",
+    "Architecture",
+    "Variant",
+    "Created",
+    "RepoDigests",
+    "Config", // inspect
+    "Labels",
+    "User",
+    "Entrypoint",
+    "Cmd", // inspect, in Config
+    "error",
+    "errorDetail",
+    "message" // load
+  })
+  private interface UsedFields {}
+
+  /** What inspecting an image returns. Docker Java's own class lacks the CPU variant. */
+  @JsonDeserialize(as = ImageDetails.class)
+  static final class ImageDetails extends InspectImageResponse {
+    @JsonProperty("Variant")
+    @Nullable String variant;
   }
 
-  private EngineApi(
-      Invocation invocation, Path socket, String address, Supplier<String> complaint) {
-    this.http = invocation.cleanup().hold(() -> transport(socket), Sockets::close).value();
+  /** Leaves the API version unset, so that both old and new engines accept the requests. */
+  private static final class Config extends DockerClientConfigDelegate {
+    Config() {
+      // Unlike createDefaultConfigBuilder, this reads none of the user's variables or files.
+      super(new DefaultDockerClientConfig.Builder().build());
+    }
+
+    @Override
+    public ObjectMapper getObjectMapper() {
+      return MAPPER;
+    }
+  }
+
+  private EngineApi(Invocation invocation, Path path, String address, Supplier<String> error) {
+    this.socket =
+        invocation
+            .cleanup()
+            .hold(() -> new EngineSocket(path, error), IOUtils::closeQuietly)
+            .value();
+    this.client = DockerClientImpl.getInstance(new Config(), socket);
     this.address = address;
-    this.complaint = complaint;
   }
 
   static EngineApi at(Invocation invocation, Path socket) {
-    return new EngineApi(invocation, socket, UNIX + socket, () -> "");
+    return new EngineApi(invocation, socket, "unix://" + socket, () -> "");
   }
 
-  /** Goes straight to a local socket, and through {@code client} to anything else. */
-  static EngineApi reach(Invocation invocation, Optional<String> url, Command client) {
-    Optional<Path> socket = url.flatMap(EngineApi::socketOf);
+  /** Connects directly to a local socket, and through {@code client} to anything else. */
+  static EngineApi connect(Invocation invocation, Optional<String> url, Command client) {
+    Optional<Path> socket = url.flatMap(EngineSocket::pathOf);
     if (socket.isPresent()) {
       return at(invocation, socket.get());
     }
-    Relay relay = Relay.start(invocation, client);
-    return new EngineApi(invocation, relay.socket(), url.orElse("its service"), relay::complaint);
+    ClientTunnel tunnel = new ClientTunnel(invocation, client);
+    return new EngineApi(invocation, tunnel.socket(), url.orElse("its service"), tunnel::lastError);
   }
 
-  /** Java takes a tenth of a second to set up TLS, which the transport insists on having. */
+  /** Does the reflection that the first inspect would otherwise have to wait for. */
   static void warmUp() {
-    Threads.ahead(EngineApi::trustingNobody);
+    var unused = MAPPER.readerFor(InspectImageResponse.class);
   }
 
-  static Optional<Path> socketOf(String url) {
-    return url.startsWith(UNIX) && url.length() > UNIX.length()
-        ? Optional.of(Path.of(url.substring(UNIX.length())).toAbsolutePath())
-        : Optional.empty();
-  }
-
-  static Request.Builder request(Request.Method method, String path) {
-    return Request.builder().method(method).path(path);
-  }
-
-  boolean answers() {
+  boolean responds() {
     try {
-      return send("ping", request(Request.Method.GET, "/_ping"), InputStream::readAllBytes)
-          .isPresent();
+      return run("ping", docker -> docker.pingCmd().exec());
     } catch (Failure e) {
       return false;
     }
   }
 
-  JsonNode get(String path) {
-    String action = "reach the engine at " + address;
-    return send(action, request(Request.Method.GET, path), Json.MAPPER::readTree)
-        .orElseThrow(() -> Failure.environment("cannot " + action + ": it has no " + path));
+  Version version() {
+    return require("/version", docker -> docker.versionCmd().exec());
   }
 
-  /** Sends a request. Empty means "not found"; any other refusal reads "cannot ACTION: reason". */
-  <T> Optional<T> send(String action, Request.Builder request, BodyReader<T> reader) {
-    try (Response response = execute(request.build())) {
-      if (response.getStatusCode() == NOT_FOUND) {
-        return Optional.empty();
-      }
-      if (response.getStatusCode() / 100 != 2) {
-        throw new IOException(refusal(response));
-      }
-      return Optional.of(reader.read(response.getBody()));
+  Info info() {
+    return require("/info", docker -> docker.infoCmd().exec());
+  }
+
+  /** Empty means "not found". Any other error fails with "cannot ACTION: reason". */
+  <T> Optional<T> call(String action, IOFunction<DockerClient, T> command) {
+    try {
+      return Optional.of(command.apply(client));
+    } catch (NotFoundException e) {
+      return Optional.empty();
     } catch (IOException e) {
       throw Failure.io(action, e);
+    } catch (RuntimeException e) { // Docker Java wraps every IOException.
+      throw e.getCause() instanceof IOException cause && !(e instanceof Failure)
+          ? Failure.io(action, cause)
+          : e;
     }
   }
 
-  private Response execute(Request request) throws IOException {
-    try {
-      return http.execute(request);
-    } catch (RuntimeException e) { // The transport wraps every IOException.
-      if (!(e.getCause() instanceof IOException cause)) {
-        throw e;
-      }
-      String said = complaint.get();
-      throw said.isEmpty() ? cause : new IOException(said, cause);
-    }
+  /** Like {@link #call}, for a command without a result. False means "not found". */
+  boolean run(String action, Consumer<DockerClient> command) {
+    return call(
+            action,
+            docker -> {
+              command.accept(docker);
+              return true;
+            })
+        .isPresent();
   }
 
-  private static String refusal(Response response) throws IOException {
-    String body = new String(response.getBody().readNBytes(MAX_ERROR_BYTES), UTF_8).strip();
-    try {
-      return Json.MAPPER.readTree(body).path("message").asText("HTTP " + response.getStatusCode());
-    } catch (JsonProcessingException e) {
-      return body;
-    }
+  /** Like {@link #call}, for a command that returns a stream. */
+  <T> Optional<T> read(
+      String action,
+      Function<DockerClient, InputStream> command,
+      IOFunction<InputStream, T> reader) {
+    return call(
+        action,
+        docker -> {
+          try (InputStream body = command.apply(docker)) {
+            return reader.apply(body);
+          }
+        });
   }
 
-  private static DockerHttpClient transport(Path socket) {
-    try {
-      URI host = new URI("unix", "", socket.toString(), null);
-      return new ZerodepDockerHttpClient.Builder()
-          .dockerHost(host)
-          .sslConfig(EngineApi::trustingNobody)
-          .build();
-    } catch (URISyntaxException e) {
-      throw Failure.environment("cannot use the socket " + socket + ": " + e.getReason());
-    }
+  /** Like {@link #read}, for an endpoint that Docker Java has no command for. */
+  <T> Optional<T> get(String action, String path, IOFunction<InputStream, T> reader) {
+    Request request = Request.builder().method(Request.Method.GET).path(path).build();
+    return call(
+        action,
+        unused -> {
+          try (Response response = socket.execute(request)) {
+            return reader.apply(response.getBody());
+          }
+        });
   }
 
-  /** A local socket has no TLS, yet by default the transport would read all of Java's roots. */
-  private static SSLContext trustingNobody()
-      throws NoSuchAlgorithmException, KeyManagementException {
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(new KeyManager[0], new TrustManager[0], null);
-    return context;
+  private <T> T require(String endpoint, IOFunction<DockerClient, T> command) {
+    String action = "reach the engine at " + address;
+    return call(action, command)
+        .orElseThrow(() -> Failure.environment("cannot " + action + ": it has no " + endpoint));
   }
 }

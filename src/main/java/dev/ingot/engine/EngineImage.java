@@ -10,10 +10,11 @@ import java.util.Map;
 /**
  * An image in an engine.
  *
- * @param id names this very content to the engine, wherever tags move
- * @param configDigest what results belong to. It differs from the id in Docker's containerd store
+ * @param id identifies this content in the engine, even if tags move
+ * @param configDigest the digest that results refer to. It differs from the id in Docker's
+ *     containerd store
  * @param user empty for root
- * @param repoDigests where the engine has seen it, as {@code REPOSITORY@sha256:…}
+ * @param repoDigests the registries' names for it, as {@code REPOSITORY@sha256:…}
  */
 public record EngineImage(
     String id,

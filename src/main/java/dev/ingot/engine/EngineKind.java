@@ -1,6 +1,6 @@
 package dev.ingot.engine;
 
-/** What an engine really is, whatever its client or socket is called. */
+/** The actual engine, which may be Podman even if its client or socket is called docker. */
 public enum EngineKind {
   PODMAN("Podman"),
   DOCKER("Docker");

@@ -11,15 +11,16 @@ import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 
-/** Finds the engine when it is first needed, and once. */
+/** Finds the engine once, when it is first needed. */
 public final class Engines {
-  private static final String GET_PODMAN =
+  private static final String INSTALL_PODMAN =
       "Install Podman: apt-get install podman, or dnf install podman.";
-  private static final String GET_DOCKER = "Install and start Docker, and join the group docker.";
+  private static final String INSTALL_DOCKER =
+      "Install and start Docker, and join the group docker.";
 
   private final Invocation invocation;
   private final EngineChoice choice;
-  private final List<String> tried = new ArrayList<>();
+  private final List<String> errors = new ArrayList<>();
   private final FutureTask<Optional<Engine>> search = new FutureTask<>(this::search);
 
   public Engines(Invocation invocation, EngineChoice choice) {
@@ -31,33 +32,35 @@ public final class Engines {
     return choice;
   }
 
-  /** Starts the search, as Podman takes longer to answer than a profile does to load. */
+  /** Starts the search early, because Podman takes longer to respond than a profile to load. */
   public void connectInBackground() {
-    Threads.ahead(this::find);
+    Threads.inBackground(search);
   }
 
-  /** The engine, if there is one. Fails if a variable names one that does not answer. */
-  public synchronized Optional<Engine> find() {
-    search.run(); // It runs once, and whoever comes later gets the same answer or failure.
+  /** The engine, if there is one. Fails if a variable names one that does not respond. */
+  public Optional<Engine> find() {
+    search.run(); // Runs only once. Later callers get the same result or failure.
     return Workers.await(search);
   }
 
   /**
    * The engine, or a failure that says what was tried.
    *
-   * @param forWhat starts the sentence "… needs Podman or Docker", as "installing packages" does
+   * @param purpose the subject of "… needs Podman or Docker", such as "installing packages"
    */
-  public synchronized Engine require(String forWhat) {
-    return find().orElseThrow(() -> Failure.environment(forWhat + " needs " + whatIsLacking()));
+  public Engine require(String purpose) {
+    return find()
+        .orElseThrow(() -> Failure.environment(purpose + " needs " + missingEngineMessage()));
   }
 
-  private String whatIsLacking() {
-    String reasons = String.join("\n  ", tried);
+  private String missingEngineMessage() {
+    String reasons = String.join("\n  ", errors);
     return switch (choice) {
-      case AUTO -> "Podman or Docker, but:\n  " + reasons + "\n" + GET_PODMAN + " Or use Docker.";
-      case PODMAN -> "Podman, but:\n  " + reasons + "\n" + GET_PODMAN;
-      case DOCKER -> "Docker, but:\n  " + reasons + "\n" + GET_DOCKER;
-      case NONE -> "Podman or Docker, which --engine none (or INGOT_ENGINE) rules out";
+      case AUTO ->
+          "Podman or Docker, but:\n  " + reasons + "\n" + INSTALL_PODMAN + " Or use Docker.";
+      case PODMAN -> "Podman, but:\n  " + reasons + "\n" + INSTALL_PODMAN;
+      case DOCKER -> "Docker, but:\n  " + reasons + "\n" + INSTALL_DOCKER;
+      case NONE -> "Podman or Docker, but --engine none (or INGOT_ENGINE) disables both";
     };
   }
 
@@ -68,24 +71,24 @@ public final class Engines {
     boolean podmanAllowed = choice == EngineChoice.AUTO || choice == EngineChoice.PODMAN;
     boolean dockerAllowed = choice == EngineChoice.AUTO || choice == EngineChoice.DOCKER;
 
-    // Whoever names an engine wants images there, so no other may stand in for it.
+    // A user who names an engine expects the images there, so never fall back to another.
     Optional<String> podmanVariable = firstSet(environment, Podman.ENDPOINT_VARIABLES);
     if (podmanAllowed && podmanVariable.isPresent()) {
-      return Optional.of(insist(podmanVariable.get(), podman::connect));
+      return Optional.of(connectOrFail(podmanVariable.get(), podman::connect));
     }
     Optional<String> dockerVariable = firstSet(environment, Docker.ENDPOINT_VARIABLES);
     if (dockerAllowed && dockerVariable.isPresent()) {
-      return Optional.of(insist(dockerVariable.get(), docker::connect));
+      return Optional.of(connectOrFail(dockerVariable.get(), docker::connect));
     }
-    Optional<Engine> found = podmanAllowed ? attempt(podman::connect) : Optional.empty();
-    return found.isEmpty() && dockerAllowed ? attempt(docker::connect) : found;
+    Optional<Engine> found = podmanAllowed ? tryToConnect(podman::connect) : Optional.empty();
+    return found.isEmpty() && dockerAllowed ? tryToConnect(docker::connect) : found;
   }
 
   private static Optional<String> firstSet(Environment environment, List<String> variables) {
     return variables.stream().filter(name -> environment.get(name).isPresent()).findFirst();
   }
 
-  private static Engine insist(String variable, Supplier<Engine> connect) {
+  private static Engine connectOrFail(String variable, Supplier<Engine> connect) {
     try {
       return connect.get();
     } catch (Failure e) {
@@ -95,12 +98,12 @@ public final class Engines {
     }
   }
 
-  private Optional<Engine> attempt(Supplier<Engine> connect) {
+  private Optional<Engine> tryToConnect(Supplier<Engine> connect) {
     try {
       return Optional.of(connect.get());
     } catch (Failure e) {
       invocation.cleanup().throwIfStopping();
-      tried.add(e.getMessage());
+      errors.add(e.getMessage());
       return Optional.empty();
     }
   }

@@ -1,24 +1,22 @@
 package dev.ingot.engine;
 
-import static com.github.dockerjava.transport.DockerHttpClient.Request.Method.DELETE;
-import static com.github.dockerjava.transport.DockerHttpClient.Request.Method.GET;
-import static com.github.dockerjava.transport.DockerHttpClient.Request.Method.POST;
-import static dev.ingot.engine.EngineApi.request;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static com.google.common.base.Strings.nullToEmpty;
+import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MappingIterator;
+import com.github.dockerjava.api.async.ResultCallback;
+import com.github.dockerjava.api.model.ContainerConfig;
+import com.github.dockerjava.api.model.LoadResponseItem;
+import com.github.dockerjava.api.model.ResponseItem.ErrorDetail;
+import dev.ingot.engine.EngineApi.ImageDetails;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Json;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URLEncoder;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,12 +24,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.function.IOFunction;
 
-/** The API's calls on images, and the ways in which engines differ in them. */
+/** The API calls on images, and the differences between engines in them. */
 final class ImageApi {
-  /** Goes into a URL's path as it is. */
+  /** Docker Java puts most names into the URL without escaping them. */
   private static final Pattern NAME =
       Pattern.compile("(?!.*/[./])[A-Za-z0-9][A-Za-z0-9_.:@/-]{0,511}");
+
+  private static final String PODMAN_OCI_EXPORT =
+      "/v4.0.0/libpod/images/export?format=oci-archive&ociAcceptUncompressedLayers=true&references=";
 
   private final EngineApi api;
   private final Engine.Facts facts;
@@ -43,79 +45,65 @@ final class ImageApi {
   }
 
   Optional<EngineImage> inspect(String name) {
-    return api.send("inspect " + name, request(GET, path(name) + "/json"), Json.MAPPER::readTree)
-        .map(this::describe);
+    return api.call("inspect " + name, docker -> docker.inspectImageCmd(checked(name)).exec())
+        .map(response -> toImage((ImageDetails) response));
   }
 
   void tag(String image, String name) {
     int colon = name.lastIndexOf(':');
-    boolean tagged = colon > name.lastIndexOf('/');
-    String query =
-        "?repo=%s&tag=%s"
-            .formatted(
-                URLEncoder.encode(tagged ? name.substring(0, colon) : name, UTF_8),
-                URLEncoder.encode(tagged ? name.substring(colon + 1) : "latest", UTF_8));
-    var request = request(POST, path(image) + "/tag" + query);
-    if (api.send("tag " + name, request, InputStream::readAllBytes).isEmpty()) {
-      throw gone("tag", image);
+    boolean hasTag = colon > name.lastIndexOf('/');
+    String repository = hasTag ? name.substring(0, colon) : name;
+    String tag = hasTag ? name.substring(colon + 1) : "latest";
+    if (!api.run(
+        "tag " + name, docker -> docker.tagImageCmd(checked(image), repository, tag).exec())) {
+      throw noSuchImage("tag", image);
     }
   }
 
   void removeTag(String name) {
-    api.send(
-        "remove " + name, request(DELETE, path(name) + "?noprune=true"), InputStream::readAllBytes);
+    api.run(
+        "remove " + name, docker -> docker.removeImageCmd(checked(name)).withNoPrune(true).exec());
   }
 
   void load(InputStream archive) {
-    var request =
-        request(POST, "/images/load?quiet=true")
-            .putHeader("content-type", "application/x-tar")
-            .body(archive);
     String action = "load an image into " + facts.kind();
-    if (api.send(action, request, ImageApi::requireNoError).isEmpty()) {
+    if (!api.run(
+        action, docker -> docker.loadImageAsyncCmd(archive).exec(new LoadResult()).await())) {
       throw Failure.environment("cannot " + action + ": a layer or the endpoint is missing");
     }
   }
 
-  <T> T save(String id, EngineApi.BodyReader<T> reader) {
-    return save(id, path(id) + "/get", reader);
-  }
-
-  /** Podman alone. Its endpoint for one image would compress every layer itself. */
-  <T> T saveAsOci(String id, EngineApi.BodyReader<T> reader) {
-    String export =
-        "/v4.0.0/libpod/images/export?format=oci-archive&ociAcceptUncompressedLayers=true";
-    return save(id, export + "&references=" + id, reader);
-  }
-
-  private <T> T save(String id, String path, EngineApi.BodyReader<T> reader) {
+  <T> T save(String id, IOFunction<InputStream, T> reader) {
     String action = "read " + id + " from " + facts.kind();
-    return api.send(action, request(GET, path), reader).orElseThrow(() -> gone("read", id));
+    return api.read(action, docker -> docker.saveImageCmd(checked(id)).exec(), reader)
+        .orElseThrow(() -> noSuchImage("read", id));
   }
 
-  private EngineImage describe(JsonNode image) {
-    String id = image.path("Id").asText();
-    JsonNode config = image.path("Config");
-    Map<String, String> labels = new HashMap<>();
-    config.path("Labels").forEachEntry((name, value) -> labels.put(name, value.asText()));
+  /** Podman only. Its endpoint for a single image would compress every layer. */
+  <T> T saveAsOci(String id, IOFunction<InputStream, T> reader) {
+    return api.get("read " + id + " from " + facts.kind(), PODMAN_OCI_EXPORT + id, reader)
+        .orElseThrow(() -> noSuchImage("read", id));
+  }
+
+  private EngineImage toImage(ImageDetails image) {
+    String id = nullToEmpty(image.getId());
+    ContainerConfig config = requireNonNullElse(image.getConfig(), new ContainerConfig());
     return new EngineImage(
         id,
         facts.idIsConfigDigest()
             ? Digest.parse(id)
             : configDigests.computeIfAbsent(id, unused -> save(id, ImageApi::configDigestIn)),
-        labels,
-        config.path("User").asText(""),
-        texts(config.path("Entrypoint")),
-        texts(config.path("Cmd")),
+        requireNonNullElse(config.getLabels(), Map.of()),
+        nullToEmpty(config.getUser()),
+        List.of(requireNonNullElse(config.getEntrypoint(), new String[0])),
+        List.of(requireNonNullElse(config.getCmd(), new String[0])),
         new Platform(
-            image.path("Os").asText(),
-            image.path("Architecture").asText(),
-            image.path("Variant").asText("")),
-        instant(image.path("Created").asText("")),
-        texts(image.path("RepoDigests")));
+            nullToEmpty(image.getOs()), nullToEmpty(image.getArch()), nullToEmpty(image.variant)),
+        parseTime(nullToEmpty(image.getCreated())),
+        requireNonNullElse(image.getRepoDigests(), List.of()));
   }
 
-  /** Docker's containerd store reveals the config's digest only in a saved archive. */
+  /** Docker's containerd store shows the config digest only in a saved archive. */
   static Digest configDigestIn(InputStream archive) throws IOException {
     TarArchiveInputStream tar = new TarArchiveInputStream(archive);
     for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
@@ -127,40 +115,46 @@ final class ImageApi {
     throw new IOException("its archive has no manifest.json");
   }
 
-  /** Docker answers 200 before it starts, and reports a failure among the messages that follow. */
-  private static boolean requireNoError(InputStream body) throws IOException {
-    try (MappingIterator<JsonNode> items = Json.MAPPER.readerFor(JsonNode.class).readValues(body)) {
-      while (items.hasNextValue()) {
-        JsonNode item = items.nextValue();
-        if (item.has("error") || item.has("errorDetail")) {
-          throw new IOException(item.at("/errorDetail/message").asText(item.toString()));
-        }
-      }
-    }
-    return true;
-  }
-
-  private static String path(String name) {
+  private static String checked(String name) {
     if (!NAME.matcher(name).matches()) {
       throw Failure.input("\"" + name + "\" is not the name of an image");
     }
-    return "/images/" + name;
+    return name;
   }
 
-  private Failure gone(String verb, String image) {
+  private Failure noSuchImage(String verb, String image) {
     return Failure.environment(
         "cannot %s %s: %s has no such image".formatted(verb, image, facts.kind()));
   }
 
-  private static List<String> texts(JsonNode array) {
-    return array.valueStream().map(JsonNode::asText).toList();
-  }
-
-  private static Instant instant(String text) {
+  private static Instant parseTime(String text) {
     try {
       return OffsetDateTime.parse(text).toInstant();
     } catch (DateTimeParseException e) {
-      return Instant.EPOCH; // An image need not say when it was made.
+      return Instant.EPOCH; // The creation time is optional.
+    }
+  }
+
+  /**
+   * Docker answers 200 at once and reports errors in the messages that follow. Docker Java's own
+   * LoadImageCallback ignores an error that follows a success message.
+   */
+  private static final class LoadResult extends ResultCallback.Adapter<LoadResponseItem> {
+    @Override
+    @SuppressWarnings("deprecation") // Older engines send only "error".
+    public void onNext(LoadResponseItem item) {
+      if (item.isErrorIndicated()) {
+        ErrorDetail detail = item.getErrorDetail();
+        onError(new IOException(detail == null ? item.getError() : detail.getMessage()));
+      }
+    }
+
+    void await() {
+      try {
+        awaitCompletion();
+      } catch (InterruptedException e) {
+        throw Failure.interrupted();
+      }
     }
   }
 }

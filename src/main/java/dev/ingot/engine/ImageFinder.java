@@ -29,19 +29,19 @@ public record ImageFinder(Engines engines, Stores stores, Progress progress) {
   /**
    * Like an engine's {@code run}, prefers the engine's image to the registry's of that name.
    *
-   * @param platform asked only if an index leaves a choice
+   * @param platform called only if an index has several platforms
    */
   public Image find(String name, Supplier<Optional<Platform>> platform) {
     Optional<EngineImage> local = inEngine(name);
     return local.isPresent() ? local.get() : inStore(name, platform);
   }
 
-  /** The engine's image, unless it is only a copy of the registry's, where its results are. */
+  /** The engine's image, unless the registry has the same image and therefore its results. */
   public Optional<EngineImage> onlyInEngine(String name) {
     return inEngine(name).filter(image -> !registryHas(name, image));
   }
 
-  /** The image in a registry or a layout, whatever the engine has under that name. */
+  /** The image in a registry or an OCI layout. The engine's images are ignored. */
   public StoredImage inStore(String name, Supplier<Optional<Platform>> platform) {
     Reference reference = Reference.parse(name);
     Manifest top = stores.manifest(reference);
@@ -60,7 +60,7 @@ public record ImageFinder(Engines engines, Stores stores, Progress progress) {
     // A profile's file name is a valid reference too, and would be looked up on Docker Hub.
     if (name.matches("[^:]*\\.ya?ml") && new File(name).isFile()) {
       throw Failure.input(
-          "%s is a file, not an image. Give the name that this prints: ingot build %s"
+          "%s is a file, not an image. Use the name that this command prints: ingot build %s"
               .formatted(name, Sh.quote(name)));
     }
     if (!(Reference.parse(name) instanceof RegistryReference reference)
@@ -80,7 +80,7 @@ public record ImageFinder(Engines engines, Stores stores, Progress progress) {
     return image;
   }
 
-  /** Whether {@code name} points at a registry, and at the same content there. */
+  /** Whether {@code name} is in a registry, and refers to the same image there. */
   private boolean registryHas(String name, EngineImage image) {
     RegistryReference reference = RegistryReference.parse(name);
     if (reference.registry().equals("localhost") || !name.startsWith(reference.registry() + "/")) {
@@ -90,19 +90,20 @@ public record ImageFinder(Engines engines, Stores stores, Progress progress) {
       return stores.images(reference).stream()
           .anyMatch(stored -> stored.configDigest().equals(image.configDigest()));
     } catch (Unavailable e) {
-      if (e.getCause() instanceof UnknownHostException) { // The name need not be a registry's.
+      if (e.getCause() instanceof UnknownHostException) { // The registry in the name may not exist.
         progress.warn(
-            "using the engine's image, without what may be attached to it: " + e.getMessage());
+            "using the engine's image, without any results attached in the registry: "
+                + e.getMessage());
       } else if (e.unreachable()) {
         throw Failure.environment(
-            "%s\nA failure may be attached to %s there. Try again later, or if it was never there, tag it as localhost/NAME."
+            "%s\nA failure may be attached to %s there. Try again later, or if it was never pushed, tag it as localhost/NAME."
                 .formatted(e.getMessage(), name));
       }
       return false;
     }
   }
 
-  /** Docker wraps even one image in an index, beside attestations of no known platform. */
+  /** Docker wraps even a single image in an index, with attestations of platform "unknown". */
   private static Optional<Platform> onlyPlatform(Manifest index) {
     List<Platform> offered =
         index.entries().stream()

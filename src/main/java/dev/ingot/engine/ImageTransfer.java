@@ -10,6 +10,7 @@ import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Threads;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -17,8 +18,9 @@ import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.io.IOUtils;
 
-/** Moves images between an engine and a store, and proves that the same config arrived. */
+/** Moves images between an engine and a store, and checks that the config is unchanged. */
 public final class ImageTransfer {
   private final Invocation invocation;
   private final Engine engine;
@@ -37,7 +39,7 @@ public final class ImageTransfer {
 
   private EngineImage fetch(StoredImage image) {
     Digest expected = image.configDigest();
-    // Docker's containerd store finds no image by its config's digest, so a name stands for it.
+    // Docker's containerd store cannot find an image by config digest, so it gets a name as well.
     String name = "localhost/ingot/imported:" + expected.hex();
     return engine
         .inspect(expected.toString())
@@ -47,7 +49,7 @@ public final class ImageTransfer {
         .orElseGet(() -> load(image, name));
   }
 
-  /** Puts {@code image} into a store, under no tag. */
+  /** Puts {@code image} into a store, without a tag. */
   public StoredImage export(EngineImage image, Store into, ExportOptions exportOptions) {
     StoredImage stored = engine.save(image, archive -> archives.read(archive, into, exportOptions));
     requireSame(image.configDigest(), stored.config().digest());
@@ -63,30 +65,29 @@ public final class ImageTransfer {
     try {
       return Optional.of(engine.pull(reference.toString()));
     } catch (Failure e) {
-      // The engine knows nothing of --ca or --insecure-registry, but our own connections do.
+      // --ca and --insecure-registry apply only to Ingot's own connections, so those may work.
       invocation.cleanup().throwIfStopping();
-      invocation.progress().note(engine.kind() + " cannot pull it, so Ingot hands it over");
+      invocation
+          .progress()
+          .note(engine.kind() + " cannot pull it, so Ingot downloads and loads it");
       return Optional.empty();
     }
   }
 
   private EngineImage load(StoredImage image, String name) {
-    AtomicReference<RuntimeException> cut = new AtomicReference<>();
+    // When one end of the pipe fails, the other fails too. The first failure is the cause.
+    AtomicReference<RuntimeException> firstFailure = new AtomicReference<>();
     try {
       Pipe pipe = Pipe.open();
-      try (InputStream archive = Channels.newInputStream(pipe.source())) {
-        Threads.inBackground(() -> write(image, name, Channels.newOutputStream(pipe.sink()), cut));
-        try {
-          engine.load(archive);
-        } catch (Failure e) {
-          cut.compareAndSet(
-              null, e); // The engine's complaint counts only if our archive was whole.
-        }
-      }
+      OutputStream out = Channels.newOutputStream(pipe.sink());
+      InputStream in = Channels.newInputStream(pipe.source());
+      Threads.inBackground(
+          () -> runAndClose(() -> archives.write(image, name, out), out, firstFailure));
+      runAndClose(() -> engine.load(in), in, firstFailure);
     } catch (IOException e) {
       throw Failure.io("load " + image.reference(), e);
     }
-    RuntimeException failure = cut.get();
+    RuntimeException failure = firstFailure.get();
     if (failure != null) {
       throw failure;
     }
@@ -94,19 +95,21 @@ public final class ImageTransfer {
         engine
             .inspect(name)
             .orElseThrow(
-                () -> Failure.environment(engine.kind() + " did not keep " + image.reference()));
+                () ->
+                    Failure.environment(
+                        engine.kind() + " loaded " + image.reference() + " but cannot find it"));
     requireSame(image.config().digest(), loaded.configDigest());
     return loaded;
   }
 
-  private void write(
-      StoredImage image, String name, OutputStream out, AtomicReference<RuntimeException> cut) {
+  private static void runAndClose(
+      Runnable work, Closeable pipeEnd, AtomicReference<RuntimeException> firstFailure) {
     try {
-      archives.write(image, name, out);
+      work.run();
     } catch (RuntimeException e) {
-      cut.compareAndSet(null, e);
+      firstFailure.compareAndSet(null, e);
     } finally {
-      Sockets.close(out);
+      IOUtils.closeQuietly(pipeEnd);
     }
   }
 

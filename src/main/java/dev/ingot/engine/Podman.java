@@ -8,17 +8,18 @@ import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Json;
+import dev.ingot.system.Threads;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Connects to the Podman that its own client would use. */
+/** Connects to the Podman that the {@code podman} command would use. */
 final class Podman {
   static final List<String> ENDPOINT_VARIABLES = List.of("CONTAINER_HOST", "CONTAINER_CONNECTION");
 
-  /** A service that was started without these would not obey them. */
+  /** A service that is already running would ignore these. */
   private static final List<String> SETTINGS_VARIABLES =
       List.of("CONTAINERS_CONF", "CONTAINERS_STORAGE_CONF", "STORAGE_DRIVER", "STORAGE_OPTS");
 
@@ -34,7 +35,7 @@ final class Podman {
     return connect(client(), environment.get("CONTAINER_HOST"));
   }
 
-  /** The client, under the name it has where only its remote half is installed if need be. */
+  /** The client, which is called podman-remote where only the remote client is installed. */
   Command client() {
     return Stream.of("podman", "podman-remote")
         .filter(program -> environment.which(program).isPresent())
@@ -43,23 +44,19 @@ final class Podman {
         .orElseThrow(() -> Failure.environment("podman is not on PATH"));
   }
 
-  /** Connects to what {@code client} talks to, whose address is {@code url} if that is known. */
+  /** Connects to the engine that {@code client} uses. {@code url} is its address, if known. */
   Engine connect(Command client, Optional<String> url) {
-    EngineApi.warmUp();
+    Threads.inBackground(EngineApi::warmUp); // While `podman info` runs.
     JsonNode info = info(client);
-    NestedRunner runner = new NestedRunner(Path.of("/"), environment);
-    Command cli = client;
-    EngineApi api;
-    boolean onThisMachine = true;
-    if (info.at("/host/serviceIsRemote").asBoolean()) {
-      api = EngineApi.reach(invocation, url, client);
-      onThisMachine = url.flatMap(EngineApi::socketOf).isPresent();
-    } else {
-      Command tuned = client.with(runner.podmanOptions(info));
-      Path roomy = Path.of(info.at("/store/imageCopyTmpDir").asText("/var/tmp"));
-      api = standingService(info).orElseGet(() -> PodmanService.start(invocation, tuned, roomy));
-      cli = tuned;
-    }
+    PodmanWorkarounds workarounds = new PodmanWorkarounds(Path.of("/"), environment);
+    boolean usesService = info.at("/host/serviceIsRemote").asBoolean();
+    Command podman = usesService ? client : client.with(workarounds.globalOptions(info));
+    Path copyDirectory = Path.of(info.at("/store/imageCopyTmpDir").asText("/var/tmp"));
+    EngineApi api =
+        usesService
+            ? EngineApi.connect(invocation, url, client)
+            : runningService(info)
+                .orElseGet(() -> PodmanService.start(invocation, podman, copyDirectory));
     Engine.Facts facts =
         new Engine.Facts(
             EngineKind.PODMAN,
@@ -67,8 +64,10 @@ final class Podman {
             info.at("/host/security/rootless").asBoolean(),
             new Platform(info.at("/host/os").asText(), info.at("/host/arch").asText(), ""),
             true);
-    List<String> limits = onThisMachine ? runner.ulimitOptions(() -> help(client)) : List.of();
-    return new Engine(invocation, facts, api, new EngineCli.PodmanCli(cli, limits));
+    boolean onThisMachine = !usesService || url.flatMap(EngineSocket::pathOf).isPresent();
+    List<String> limits = onThisMachine ? workarounds.ulimitOptions(() -> help(client)) : List.of();
+    Command build = podman.with("build").with(limits);
+    return new Engine(invocation, facts, api, new Engine.Client(podman, limits, () -> build));
   }
 
   private JsonNode info(Command client) {
@@ -84,10 +83,10 @@ final class Podman {
     return invocation.processes().run(client.with("build", "--help")).stdout();
   }
 
-  /** The system's or the user's own service, provided that it serves the client's store. */
-  private Optional<EngineApi> standingService(JsonNode info) {
+  /** A service that is already running, if it uses the same storage as the client. */
+  private Optional<EngineApi> runningService(JsonNode info) {
     String address = info.at("/host/remoteSocket/path").asText();
-    Path socket = EngineApi.socketOf(address).orElseGet(() -> Path.of(address));
+    Path socket = EngineSocket.pathOf(address).orElseGet(() -> Path.of(address));
     if (SETTINGS_VARIABLES.stream().anyMatch(name -> environment.get(name).isPresent())
         || !socket.isAbsolute()
         || !Files.exists(socket)) {
@@ -95,7 +94,8 @@ final class Podman {
     }
     EngineApi api = EngineApi.at(invocation, socket);
     boolean sameStore =
-        api.answers() && api.get("/info").path("DockerRootDir").equals(info.at("/store/graphRoot"));
+        api.responds()
+            && info.at("/store/graphRoot").asText().equals(api.info().getDockerRootDir());
     return sameStore ? Optional.of(api) : Optional.empty();
   }
 }

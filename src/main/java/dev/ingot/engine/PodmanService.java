@@ -14,30 +14,32 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.io.IOUtils;
 
-/** A {@code podman system service} for this run alone. */
+/** A {@code podman system service} that is private to this run. */
 final class PodmanService {
-  private static final Duration START_LIMIT = Duration.ofSeconds(60);
+  private static final Duration START_TIMEOUT = Duration.ofSeconds(60);
   private static final Duration POLL = Duration.ofMillis(10);
 
   private PodmanService() {}
 
-  /** Starts it. Archives pass through a directory under {@code roomy}, which goes when it does. */
-  static EngineApi start(Invocation invocation, Command podman, Path roomy) {
-    Path temporary = invocation.scratchDirectoryIn(roomy).value();
-    Path socket = Sockets.privatePath(invocation);
-    InputStream tether = openUntilTheRunEnds(invocation);
+  /** Starts it. It keeps archives in a temporary directory under {@code copyDirectory}. */
+  static EngineApi start(Invocation invocation, Command podman, Path copyDirectory) {
+    Path temporary = invocation.scratchDirectoryIn(copyDirectory).value();
+    Path socket = EngineSocket.newPath(invocation);
+    InputStream stdin = openUntilTheRunEnds(invocation);
+    String wrapper = Resources.text(PodmanService.class, "until-stdin-closes.sh");
     Command service =
-        Command.of("/bin/sh", "-c", Resources.text(PodmanService.class, "tether.sh"), "tether")
+        Command.of("/bin/sh", "-c", wrapper, "sh")
             .with(podman.arguments())
             .with("system", "service", "--time=0", "unix://" + socket)
             .withVariables(podman.variables())
             .withVariables(Map.of("TMPDIR", temporary.toString()))
-            .withInput(() -> tether);
+            .withInput(() -> stdin);
     ChildProcess child = invocation.processes().start(service);
     EngineApi api = EngineApi.at(invocation, socket);
-    long deadline = System.nanoTime() + START_LIMIT.toNanos();
-    while (!Files.exists(socket) || !api.answers()) {
+    long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
+    while (!Files.exists(socket) || !api.responds()) {
       if (!child.isAlive() || System.nanoTime() - deadline > 0) {
         child.close();
         child.waitFor();
@@ -51,7 +53,7 @@ final class PodmanService {
   private static InputStream openUntilTheRunEnds(Invocation invocation) {
     try {
       Pipe pipe = Pipe.open();
-      invocation.cleanup().defer(() -> Sockets.close(pipe.sink()));
+      invocation.cleanup().defer(() -> IOUtils.closeQuietly(pipe.sink()));
       return Channels.newInputStream(pipe.source());
     } catch (IOException e) {
       throw Failure.io("start Podman's API service", e);

@@ -11,22 +11,22 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** A running process. Closing it stops the process and all that it started. */
+/** A running process. Closing it stops the process and its descendants. */
 public final class ChildProcess implements RunningProcess {
   private static final int KEPT_STDERR_CHARS = 8 << 10;
   private static final Duration GRACE = Duration.ofSeconds(5);
 
-  private final Cleanup.Held<Process> held;
+  private final Cleanup.Held<Process> resource;
   private final Process process;
   private final StringBuilder stderr = new StringBuilder();
   private final Thread stderrReader;
-  private CompletableFuture<Boolean> alarm = new CompletableFuture<>();
+  private CompletableFuture<Boolean> timer = new CompletableFuture<>();
   private volatile boolean timedOut;
 
-  ChildProcess(Cleanup.Held<Process> held, Supplier<InputStream> input) {
-    this.held = held;
-    this.process = held.value();
-    Threads.inBackground(() -> feed(input));
+  ChildProcess(Cleanup.Held<Process> resource, Supplier<InputStream> input) {
+    this.resource = resource;
+    this.process = resource.value();
+    Threads.inBackground(() -> writeStdin(input));
     this.stderrReader = Threads.inBackground(this::collectStderr);
   }
 
@@ -48,12 +48,12 @@ public final class ChildProcess implements RunningProcess {
 
   @Override
   public synchronized void stopAfter(Duration limit) {
-    // Completed, not cancelled: a cancelled alarm would stay in memory until it was due.
-    alarm.complete(false);
-    alarm =
+    // Completed, not cancelled: a cancelled timer would stay in memory until it was due.
+    timer.complete(false);
+    timer =
         new CompletableFuture<Boolean>().completeOnTimeout(true, limit.toMillis(), MILLISECONDS);
     var unused =
-        alarm.thenAccept(
+        timer.thenAccept(
             due -> {
               if (due) {
                 timedOut = true;
@@ -71,23 +71,22 @@ public final class ChildProcess implements RunningProcess {
   public int waitFor() {
     try {
       int exitCode = process.waitFor();
-      stderrReader.join(1000); // Bounded, as a daemon that it left may hold the pipe open.
+      stderrReader.join(1000); // Limited, as a daemon that it started may keep the pipe open.
       return exitCode;
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Failure.environment("interrupted");
+      throw Failure.interrupted();
     }
   }
 
   @Override
   public void close() {
     synchronized (this) {
-      alarm.complete(false);
+      timer.complete(false);
     }
-    held.close();
+    resource.close();
   }
 
-  /** Asks first, so that an engine's client can take its containers and mounts with it. */
+  /** Sends SIGTERM first, so that an engine's client can remove its containers and mounts. */
   static void stopTree(Process process) {
     if (!process.isAlive()) {
       return;
@@ -106,13 +105,13 @@ public final class ChildProcess implements RunningProcess {
     descendants.forEach(ProcessHandle::destroyForcibly);
   }
 
-  private void feed(Supplier<InputStream> input) {
+  private void writeStdin(Supplier<InputStream> input) {
     try (OutputStream stdin = process.getOutputStream();
         InputStream source = input.get()) {
       byte[] buffer = new byte[64 << 10];
       for (int count = source.read(buffer); count >= 0; count = source.read(buffer)) {
         stdin.write(buffer, 0, count);
-        stdin.flush(); // The source may wait for the answer to what it has just given.
+        stdin.flush(); // The source may be waiting for a response to these bytes.
       }
     } catch (IOException e) {
       // The process stopped reading. Its exit code and output say why.

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  * Undoes what a command set up, newest first, whether the command ends or a signal ends it.
  *
  * <p>A signal closes this on another thread while the command still runs. From then on the command
- * can acquire nothing more, so nothing is left behind and no tag moves.
+ * cannot acquire anything, so nothing is left behind and no tag is changed.
  */
 public final class Cleanup implements AutoCloseable {
   private final Deque<Task> tasks = new ArrayDeque<>();
 
-  /** Shared by the threads that undo a task early, and taken alone to undo all the rest. */
+  /** Threads that run a task early take the read lock; {@link #close} takes the write lock. */
   private final ReentrantReadWriteLock undoing = new ReentrantReadWriteLock();
 
   private final Consumer<String> warnings;
@@ -60,7 +60,7 @@ public final class Cleanup implements AutoCloseable {
     }
   }
 
-  /** A value with the task that releases it. */
+  /** A resource with the task that releases it. */
   public record Held<T>(T value, Task release) implements AutoCloseable {
     @Override
     public void close() {
@@ -68,13 +68,15 @@ public final class Cleanup implements AutoCloseable {
     }
   }
 
-  /** Registers {@code undo}. Call it before making the thing that it undoes. */
+  /** Registers {@code undo}. Call it before creating the thing that it undoes. */
   public synchronized Task defer(Runnable undo) {
     throwIfStopping();
     return push(undo);
   }
 
-  /** Makes something quickly, with no moment at which a signal would miss it. */
+  /**
+   * Acquires a resource and registers its release atomically. A signal waits for it, so be quick.
+   */
   public synchronized <T> Held<T> hold(Supplier<T> acquire, Consumer<T> release) {
     throwIfStopping();
     T value = acquire.get();
@@ -85,7 +87,7 @@ public final class Cleanup implements AutoCloseable {
     return stopping;
   }
 
-  /** Call before a step that cannot be undone. The undo tasks themselves are let through. */
+  /** Call before a step that cannot be undone. It never throws inside an undo task. */
   public void throwIfStopping() {
     if (stopping && undoing.getReadHoldCount() == 0) {
       throw Failure.environment("interrupted");

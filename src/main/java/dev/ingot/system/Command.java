@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * A program to run. It inherits Ingot's environment, and never its standard input.
+ * A program to run. It inherits Ingot's environment, but not its standard input.
  *
  * @param variables added to the environment. Secrets go here, never into {@code arguments}
  * @param timeout applies to {@link Processes#run} and {@link Processes#follow}

@@ -8,13 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The variables that Ingot was started with, and the places that they name. */
+/** The variables that Ingot was started with, and the directories that they configure. */
 public record Environment(Map<String, String> variables) {
   public Environment {
     variables = Map.copyOf(variables);
   }
 
-  /** A variable's value. Set but empty counts as unset, as CI systems leave them. */
+  /**
+   * A variable's value. An empty one counts as unset, because CI systems pass unset ones that way.
+   */
   public Optional<String> get(String name) {
     return Optional.ofNullable(variables.get(name)).filter(value -> !value.isEmpty());
   }
@@ -37,12 +39,12 @@ public record Environment(Map<String, String> variables) {
     return Path.of(get("HOME").orElseGet(() -> System.getProperty("user.home")));
   }
 
-  /** For what can be made again. */
+  /** For data that can be recreated. */
   public Path cacheDirectory() {
     return ingotDirectory("cache", "XDG_CACHE_HOME", ".cache");
   }
 
-  /** For what cannot be made again, such as results. */
+  /** For data that cannot be recreated, such as results. */
   public Path stateDirectory() {
     return ingotDirectory("state", "XDG_STATE_HOME", ".local/state");
   }

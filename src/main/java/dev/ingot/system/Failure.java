@@ -32,12 +32,18 @@ public class Failure extends RuntimeException {
     return new Failure(Fault.ENVIRONMENT, message, null);
   }
 
-  /** Reads what the user gave at {@code place}, such as an option, and names that in a failure. */
-  public static <T> T reading(String place, Supplier<T> reader) {
+  /** For a caught InterruptedException. Sets the thread's interrupt flag again. */
+  public static Failure interrupted() {
+    Thread.currentThread().interrupt();
+    return environment("interrupted");
+  }
+
+  /** Parses user input, and prefixes any failure with its {@code source}, such as an option. */
+  public static <T> T reading(String source, Supplier<T> reader) {
     try {
       return reader.get();
     } catch (Failure e) {
-      throw input(place + ": " + e.getMessage());
+      throw input(source + ": " + e.getMessage());
     }
   }
 
@@ -46,7 +52,7 @@ public class Failure extends RuntimeException {
     return new Failure(Fault.ENVIRONMENT, "cannot " + action + ": " + reason(cause), cause);
   }
 
-  /** The cause in words. Java's file exceptions give only a path as their message. */
+  /** A readable cause. The message of Java's file exceptions is only a path. */
   public static String reason(IOException cause) {
     if (cause instanceof NoSuchFileException) {
       return "no such file or directory";

@@ -1,8 +1,8 @@
 package dev.ingot.system;
 
-/** Who must act for a command to succeed. The exit codes are a contract with users. */
+/** What caused a failure, which decides the exit code. Users' scripts depend on these codes. */
 public enum Fault {
-  /** A build step or a check failed, or the gate is closed. */
+  /** A build step or a check failed, or the gate refused the image. */
   IMAGE(1),
   /** The command line or the profile is wrong. */
   INPUT(2),

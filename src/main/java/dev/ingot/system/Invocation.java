@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** What one run of Ingot shares among its parts. Closing it undoes all that they set up. */
+/** The services that one run of Ingot shares. Closing it runs all clean-up tasks. */
 public record Invocation(
     Environment environment, Progress progress, Cleanup cleanup, Processes processes)
     implements AutoCloseable {
@@ -19,7 +19,7 @@ public record Invocation(
     return scratchDirectoryIn(environment.temporaryDirectory());
   }
 
-  /** The same, where {@code TMPDIR} will not do. */
+  /** The same under {@code parent}, for when {@code TMPDIR} is unsuitable. */
   public Cleanup.Held<Path> scratchDirectoryIn(Path parent) {
     return cleanup.hold(() -> createScratchDirectory(parent), SafeFiles::deleteTree);
   }
@@ -28,7 +28,7 @@ public record Invocation(
     try {
       return Files.createTempDirectory(parent, "ingot-");
     } catch (IOException e) {
-      throw Failure.io("make a temporary directory in " + parent, e);
+      throw Failure.io("create a temporary directory in " + parent, e);
     }
   }
 

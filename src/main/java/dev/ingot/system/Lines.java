@@ -7,14 +7,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
 
-/** Splits a stream into lines in bounded memory, whatever the stream holds. */
+/** Splits a stream into lines in bounded memory, whatever it contains. */
 public final class Lines {
   /** A longer line arrives in pieces. */
   private static final int MAX_LINE_BYTES = 2 << 20;
 
   private Lines() {}
 
-  /** Hands over each line without its line feed. Bytes that are not UTF-8 become U+FFFD. */
+  /** Passes on each line without its line feed. Bytes that are not UTF-8 become U+FFFD. */
   public static void forEach(InputStream stream, Consumer<String> lines) throws IOException {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     byte[] buffer = new byte[64 << 10];

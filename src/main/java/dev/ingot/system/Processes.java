@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The one place that starts processes. None outlives the command that started it. */
+/** The only class that starts processes. They are all stopped when the Ingot command ends. */
 public final class Processes {
   private static final int MAX_CAPTURED_BYTES = 16 << 20;
 
@@ -21,13 +21,13 @@ public final class Processes {
     this.cleanup = cleanup;
   }
 
-  /** How a program ended. {@code stderr} is only the end of what it wrote there. */
+  /** How a program ended. {@code stderr} is only the end of its error output. */
   public record Result(int exitCode, String stdout, String stderr) {
     public boolean succeeded() {
       return exitCode == 0;
     }
 
-    /** The output of a program that had to succeed, or "cannot ACTION" with its complaint. */
+    /** The standard output, or if the program failed, a failure "cannot ACTION: its error". */
     public String orFail(String action) {
       if (!succeeded()) {
         String reason = (stderr.isBlank() ? stdout : stderr).strip();
@@ -38,7 +38,7 @@ public final class Processes {
     }
   }
 
-  /** Runs a program to its end and collects its output. */
+  /** Runs a program to completion and collects its output. */
   public Result run(Command command) {
     try (ChildProcess child = start(command)) {
       child.stopAfter(command.timeout());
@@ -46,33 +46,30 @@ public final class Processes {
       if (stdout.length > MAX_CAPTURED_BYTES) {
         throw Failure.environment(command.program() + " printed more than 16 MB");
       }
-      return new Result(finish(child, command), new String(stdout, UTF_8), child.stderr());
+      return new Result(awaitExit(child, command), new String(stdout, UTF_8), child.stderr());
     } catch (IOException e) {
       throw Failure.io("read from " + command.program(), e);
     }
   }
 
-  /** Runs a program to its end, handing over each line of both streams. Returns its exit code. */
+  /** Runs a program to completion, passing on each line of both streams. Returns its exit code. */
   public int follow(Command command, Consumer<String> lines) {
     try (ChildProcess child = start(command, true)) {
       child.stopAfter(command.timeout());
       Lines.forEach(child.stdout(), lines);
-      return finish(child, command);
+      return awaitExit(child, command);
     } catch (IOException e) {
       throw Failure.io("read from " + command.program(), e);
     }
   }
 
-  /** Runs a user's own command on Ingot's terminal, to its end. Returns its exit code. */
+  /** Runs a user's command to completion on Ingot's terminal. Returns its exit code. */
   public int runInForeground(List<String> arguments) {
     Command command = Command.of(arguments);
     if (environment.which(command.program()).isEmpty() && !isProgramFile(command.program())) {
       throw Failure.input(cannotRun(command.program()));
     }
-    ProcessBuilder builder = new ProcessBuilder(arguments).inheritIO();
-    try (ChildProcess child =
-        new ChildProcess(
-            cleanup.hold(() -> spawn(builder, command), ChildProcess::stopTree), command.input())) {
+    try (ChildProcess child = launch(new ProcessBuilder(arguments).inheritIO(), command)) {
       return child.waitFor();
     }
   }
@@ -83,8 +80,8 @@ public final class Processes {
   }
 
   private ChildProcess start(Command command, boolean mergeStreams) {
-    // In a group of its own, a child neither gets the terminal's Ctrl-C before we have cleaned up
-    // through it, nor can it reach us with `kill 0`.
+    // In its own process group, a child does not get the terminal's Ctrl-C while our clean-up still
+    // needs it, and its `kill 0` does not reach Ingot.
     List<String> arguments = new ArrayList<>();
     environment.which("setsid").ifPresent(setsid -> arguments.add(setsid.toString()));
     arguments.add(locate(command.program()).toString());
@@ -94,6 +91,10 @@ public final class Processes {
     builder.environment().clear();
     builder.environment().putAll(environment.variables());
     builder.environment().putAll(command.variables());
+    return launch(builder, command);
+  }
+
+  private ChildProcess launch(ProcessBuilder builder, Command command) {
     return new ChildProcess(
         cleanup.hold(() -> spawn(builder, command), ChildProcess::stopTree), command.input());
   }
@@ -126,7 +127,7 @@ public final class Processes {
     }
   }
 
-  private static int finish(ChildProcess child, Command command) {
+  private static int awaitExit(ChildProcess child, Command command) {
     int exitCode = child.waitFor();
     if (child.timedOut()) {
       throw Failure.environment(

@@ -13,7 +13,7 @@ public interface Progress {
   /** The same for a count of things, such as "Machines done". */
   Transfer count(String title, int total);
 
-  /** A transfer or a count under way. */
+  /** A transfer or count in progress. */
   interface Transfer extends AutoCloseable {
     void advance(long amount);
 

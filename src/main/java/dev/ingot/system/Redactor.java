@@ -5,9 +5,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Hides secrets in output. It goes line by line, as a message may quote a single line of one. */
+/** Hides secrets in output. Each line of a secret is hidden, as a message may quote only one. */
 public final class Redactor {
-  /** Of a secret of several lines, shorter ones are punctuation, such as the braces of JSON. */
+  /** In a multi-line secret, shorter lines are punctuation, such as JSON's braces. */
   private static final int MIN_LINE_CHARS = 4;
 
   private final List<String> longestFirst;
@@ -25,11 +25,11 @@ public final class Redactor {
 
   /** Drops colours first: a tool may highlight part of a secret, and so split it. */
   public String redact(String text) {
-    String blanked = Text.printable(text);
+    String redacted = Text.printable(text);
     for (String secret : longestFirst) {
-      blanked = blanked.replace(secret, "***");
+      redacted = redacted.replace(secret, "***");
     }
-    return blanked;
+    return redacted;
   }
 
   private static Stream<String> lines(String secret) {

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
 
-/** Reads the scripts and tables that are packed beside a class. */
+/** Reads the scripts and tables that are packaged next to a class. */
 public final class Resources {
   private Resources() {}
 

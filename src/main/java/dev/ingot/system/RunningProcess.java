@@ -3,11 +3,11 @@ package dev.ingot.system;
 import java.io.InputStream;
 import java.time.Duration;
 
-/** A program that is under way, here or on another machine. Closing it stops it. */
+/** A running program, on this machine or another. Closing it stops it. */
 public interface RunningProcess extends AutoCloseable {
   InputStream stdout();
 
-  /** The end of what it has written to standard error. It is whole after {@link #waitFor}. */
+  /** The end of what it has written to standard error. It is complete after {@link #waitFor}. */
   String stderr();
 
   /** Stops it once {@code limit} has passed. A later call replaces an earlier one. */

@@ -17,8 +17,9 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.apache.commons.io.file.PathUtils;
 
-/** File changes that neither a signal, a full disk nor a second run leaves half done. */
+/** File operations that are safe against signals, a full disk and concurrent runs. */
 public final class SafeFiles {
   private SafeFiles() {}
 
@@ -28,7 +29,7 @@ public final class SafeFiles {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** Replaces {@code file} in one step, making its directory if need be. */
+  /** Replaces {@code file} atomically, creating its directory if necessary. */
   public static void write(Cleanup cleanup, Path file, Content content) {
     Path directory = Objects.requireNonNull(file.toAbsolutePath().getParent());
     Path partial = directory.resolve(".ingot-" + UUID.randomUUID() + ".tmp");
@@ -46,12 +47,12 @@ public final class SafeFiles {
     }
   }
 
-  /** Runs {@code work} while no other run of Ingot holds {@code lockFile}. */
+  /** Runs {@code work} while no other thread or Ingot process has locked {@code lockFile}. */
   public static <T> T locked(Path lockFile, Supplier<T> work) {
-    // A file lock belongs to the whole process, so our own threads take turns first.
+    // A file lock belongs to the whole process, so it does not exclude our other threads.
     synchronized (lockFile.toAbsolutePath().normalize().toString().intern()) {
       try {
-        createParent(lockFile);
+        PathUtils.createParentDirectories(lockFile);
         try (FileChannel channel = FileChannel.open(lockFile, CREATE, WRITE)) {
           channel.lock();
           return work.get();
@@ -62,7 +63,7 @@ public final class SafeFiles {
     }
   }
 
-  /** Removes a file or a directory, following no link. It need not exist. */
+  /** Removes a file or directory without following links. Files that vanish are no error. */
   public static void deleteTree(Path path) {
     try {
       if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
@@ -78,18 +79,10 @@ public final class SafeFiles {
 
   private static FileChannel create(Path partial, Path file) {
     try {
-      createParent(partial);
+      PathUtils.createParentDirectories(partial);
       return FileChannel.open(partial, CREATE_NEW, WRITE);
     } catch (IOException e) {
       throw Failure.io("write " + file, e);
-    }
-  }
-
-  private static void createParent(Path file) throws IOException {
-    Path parent = file.toAbsolutePath().getParent();
-    // createDirectories refuses a link to a directory.
-    if (parent != null && !Files.isDirectory(parent)) {
-      Files.createDirectories(parent);
     }
   }
 }

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The one way in which a value reaches a POSIX shell. */
+/** Quoting for POSIX shells. Every value that goes into a script must pass through here. */
 public final class Sh {
   /** A regular expression for the name of a variable. */
   public static final String NAME = "[A-Za-z_][A-Za-z0-9_]*";

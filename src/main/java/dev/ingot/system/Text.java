@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Shapes text for messages, where it may come from anyone. */
+/** Formats text for messages. The text may be untrusted. */
 public final class Text {
   private static final Pattern TERMINAL_ESCAPE =
       Pattern.compile("\\e(?:\\[[0-?]*+[ -/]*+[@-~]|][^\\a\\e\\n]*+(?:\\a|\\e\\\\))");
@@ -16,7 +16,7 @@ public final class Text {
 
   private Text() {}
 
-  /** Drops colours and control characters. Line feeds and tabs stay. */
+  /** Drops colours and control characters. Keeps line feeds and tabs. */
   public static String printable(String text) {
     return UNPRINTABLE.matcher(TERMINAL_ESCAPE.matcher(text).replaceAll("")).replaceAll("");
   }
@@ -25,7 +25,9 @@ public final class Text {
     return printable(text).strip().replaceAll("\\s+", " ");
   }
 
-  /** At most about {@code limit} characters: the start and the end, where causes are found. */
+  /**
+   * Cuts to about {@code limit} characters. Keeps the start and end, which usually give the cause.
+   */
   public static String shorten(String text, int limit) {
     if (text.length() <= limit) {
       return text;
@@ -46,7 +48,7 @@ public final class Text {
     return items.size() <= shown ? named : named + " and " + (items.size() - shown) + " more";
   }
 
-  /** Names, with repeats folded: "8 x HL-225, HL-205". */
+  /** Names, with duplicates counted: "8 x HL-225, HL-205". */
   public static String countEach(List<String> names) {
     return names.stream()
         .distinct()

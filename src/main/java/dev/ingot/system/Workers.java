@@ -10,19 +10,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 
-/** A few threads whose failures reach the caller as they were thrown. Closing interrupts them. */
+/** A thread pool that rethrows its tasks' exceptions unwrapped. Closing it interrupts them. */
 public final class Workers implements AutoCloseable {
   private final ExecutorService pool;
 
   public Workers(int threads) {
-    this.pool =
-        Executors.newFixedThreadPool(
-            threads,
-            work -> {
-              Thread thread = new Thread(work, "ingot-worker");
-              thread.setDaemon(true);
-              return thread;
-            });
+    this.pool = Executors.newFixedThreadPool(threads, Threads::newDaemon);
   }
 
   public <T> Future<T> submit(Callable<T> work) {
@@ -32,14 +25,15 @@ public final class Workers implements AutoCloseable {
   /** Returns when all are done, or throws as soon as one fails. */
   public <T> void forEach(Collection<T> items, Consumer<T> work) {
     CompletionService<T> finished = new ExecutorCompletionService<>(pool);
-    int count =
-        items.stream().map(it -> finished.submit(() -> work.accept(it), it)).toList().size();
+    for (T item : items) {
+      var unused = finished.submit(() -> work.accept(item), item);
+    }
     try {
-      for (int i = 0; i < count; i++) {
+      for (int i = 0; i < items.size(); i++) {
         await(finished.take());
       }
     } catch (InterruptedException e) {
-      throw interrupted();
+      throw Failure.interrupted();
     }
   }
 
@@ -47,7 +41,7 @@ public final class Workers implements AutoCloseable {
     try {
       return result.get();
     } catch (InterruptedException e) {
-      throw interrupted();
+      throw Failure.interrupted();
     } catch (ExecutionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
     }
@@ -56,10 +50,5 @@ public final class Workers implements AutoCloseable {
   @Override
   public void close() {
     pool.shutdownNow();
-  }
-
-  private static Failure interrupted() {
-    Thread.currentThread().interrupt();
-    return Failure.environment("interrupted");
   }
 }

@@ -14,11 +14,11 @@ import java.util.List;
 import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
 
-/** A certificate that is to be trusted. */
+/** A certificate that the image should trust. */
 public record CaCertificate(X509Certificate certificate) {
   private static final Duration SOON = Duration.ofDays(30);
   private static final int KEY_CERT_SIGN = 5;
-  private static final Base64.Encoder LINES = Base64.getMimeEncoder(64, new byte[] {'\n'});
+  private static final Base64.Encoder PEM_BASE64 = Base64.getMimeEncoder(64, new byte[] {'\n'});
 
   /** The SHA-256 that browsers and {@code openssl x509 -fingerprint -sha256} show. */
   public Digest fingerprint() {
@@ -32,8 +32,8 @@ public record CaCertificate(X509Certificate certificate) {
       return Text.oneLine(
           new LdapName(subject)
               .getRdns().stream()
-                  .filter(part -> part.getType().equals("CN") && part.getValue() instanceof String)
-                  .map(part -> part.getValue().toString())
+                  .filter(rdn -> rdn.getType().equals("CN") && rdn.getValue() instanceof String)
+                  .map(rdn -> rdn.getValue().toString())
                   .reduce((outer, inner) -> inner)
                   .orElse(subject));
     } catch (InvalidNameException e) {
@@ -41,19 +41,19 @@ public record CaCertificate(X509Certificate certificate) {
     }
   }
 
-  /** What its files are called, before their extension. */
+  /** The name of its files, without an extension. */
   public String fileName() {
     return "ingot-" + fingerprint().shortHex();
   }
 
-  /** In the one form that every tool reads. */
+  /** In standard PEM, the only format that every tool reads. */
   public String pem() {
     return "-----BEGIN CERTIFICATE-----\n"
-        + LINES.encodeToString(der())
+        + PEM_BASE64.encodeToString(der())
         + "\n-----END CERTIFICATE-----\n";
   }
 
-  /** Its name in a hashed directory, before the dot. */
+  /** Its file name in an OpenSSL hashed directory, without the numeric suffix. */
   public String subjectHash() {
     return SubjectHash.of(certificate.getSubjectX500Principal());
   }
@@ -62,26 +62,26 @@ public record CaCertificate(X509Certificate certificate) {
     return certificate.getNotAfter().toInstant().isBefore(now);
   }
 
-  /** Why trusting it may not have the effect that is hoped for, as sentences. */
+  /** Warnings that say why trusting it may not work. */
   public List<String> concerns(Instant now) {
-    List<String> found = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     Instant start = certificate.getNotBefore().toInstant();
     Instant end = certificate.getNotAfter().toInstant();
     if (hasExpired(now)) {
-      found.add("expired on " + day(end) + ". Get its successor");
+      warnings.add("expired on " + day(end) + ". Get the certificate that replaces it");
     } else if (hasExpired(now.plus(SOON))) {
-      found.add("expires on " + day(end) + ". Add its successor now");
+      warnings.add("expires on " + day(end) + ". Add its replacement now");
     } else if (start.isAfter(now)) {
-      found.add("is not valid until " + day(start));
+      warnings.add("is not valid until " + day(start));
     }
     boolean[] usage = certificate.getKeyUsage();
     if (certificate.getVersion() >= 3 && certificate.getBasicConstraints() < 0) {
-      found.add("is no CA, so it vouches for no other server. Export the root of its chain");
+      warnings.add("is not a CA, so it cannot verify other servers. Export the root of its chain");
     } else if (usage == null || !usage[KEY_CERT_SIGN]) {
-      found.add(
+      warnings.add(
           "lacks the Key Usage of a CA, so Python 3.13 and later reject it. Have it reissued");
     }
-    return found.stream().map(concern -> "\"" + name() + "\" " + concern).toList();
+    return warnings.stream().map(warning -> "\"" + name() + "\" " + warning).toList();
   }
 
   byte[] der() {

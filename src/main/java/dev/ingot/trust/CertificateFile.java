@@ -18,8 +18,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads the certificates in a file: PEM, DER or PKCS#7, one or many, however it was pasted. The
- * systems' own tools take a broken file without a word and then trust nothing, so this is strict.
+ * Reads the certificates in a file: PEM, DER or PKCS#7, one or many. Damaged files are rejected,
+ * because update-ca-certificates accepts them silently and then nothing is trusted.
+ *
+ * <p>The JDK parses the certificates. This class only finds the PEM blocks, because library readers
+ * reject or skip common results of copy and paste, such as indented or joined lines.
  */
 public final class CertificateFile {
   private static final int MAX_MEGABYTES = 4;
@@ -29,7 +32,7 @@ public final class CertificateFile {
   private static final Pattern CERTIFICATES =
       Pattern.compile("(X509 |TRUSTED )?CERTIFICATE|PKCS7|PKCS #7 SIGNED DATA|CMS");
 
-  /** Keys and PKCS#12 files open with a one-byte version, and encrypted keys with a PBE scheme. */
+  /** Keys and PKCS#12 files start with a one-byte version, and encrypted keys with a PBE scheme. */
   private static final Pattern DER_KEY =
       Pattern.compile(
           "(?s)\\x30(?:[\\x00-\\x80]|\\x81.|\\x82..)"
@@ -37,7 +40,7 @@ public final class CertificateFile {
 
   private CertificateFile() {}
 
-  /** Never empty. Messages call the file {@code name}. */
+  /** Never returns an empty list. {@code name} is the file's name in messages. */
   public static List<X509Certificate> read(Path file, String name) {
     byte[] bytes = TextFile.bytes(file, name, MAX_MEGABYTES);
     try {
@@ -47,7 +50,7 @@ public final class CertificateFile {
     }
   }
 
-  /** Reads a system's bundle, which must be PEM. A failure's message lacks its subject. */
+  /** Reads a system's bundle, which must be PEM. A failure's message omits the file name. */
   public static List<X509Certificate> parseBundle(String text) {
     return parse(text.getBytes(ISO_8859_1));
   }
@@ -57,7 +60,7 @@ public final class CertificateFile {
     String text = new String(bytes, ISO_8859_1).replace("\0", "");
     if (text.contains("PRIVATE KEY-")
         || DER_KEY.matcher(new String(bytes, ISO_8859_1)).lookingAt()) {
-      throw holdsKey();
+      throw containsKey();
     }
     List<X509Certificate> found;
     if (text.contains("-----BEGIN") || text.contains("-----END")) {
@@ -68,7 +71,7 @@ public final class CertificateFile {
       found = List.of();
     }
     if (found.isEmpty()) {
-      throw Failure.input("holds no certificate. Expected PEM, DER or PKCS#7");
+      throw Failure.input("contains no certificate. Expected PEM, DER or PKCS#7");
     }
     return found.stream().distinct().toList();
   }
@@ -116,7 +119,7 @@ public final class CertificateFile {
       }
       return all.stream().map(X509Certificate.class::cast).toList();
     } catch (CertificateException e) {
-      throw DER_KEY.matcher(new String(der, ISO_8859_1)).find() ? holdsKey() : truncated();
+      throw DER_KEY.matcher(new String(der, ISO_8859_1)).find() ? containsKey() : truncated();
     }
   }
 
@@ -132,13 +135,13 @@ public final class CertificateFile {
     return CertificateFactory.getInstance("X.509");
   }
 
-  private static Failure holdsKey() {
+  private static Failure containsKey() {
     return Failure.input(
-        "holds a private key, which must never reach an image. Export the certificate alone");
+        "contains a private key, which must never go into an image. Export only the certificate");
   }
 
   private static Failure truncated() {
     return Failure.input(
-        "is truncated or damaged: a certificate in it is not whole. Export it again");
+        "is truncated or damaged: a certificate in it is incomplete. Export it again");
   }
 }

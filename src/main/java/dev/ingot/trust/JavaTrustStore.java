@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 
-/** A distribution's {@code cacerts}, the file in which its Java keeps the roots. */
+/** A distribution's {@code cacerts}, the file of root certificates that its Java trusts. */
 public final class JavaTrustStore {
   private static final String PASSWORD = "changeit";
   private static final int MAGIC = 0xfeedfeed;
@@ -32,7 +32,7 @@ public final class JavaTrustStore {
   private JavaTrustStore() {}
 
   /**
-   * The store with more roots. Empty if it is damaged, holds keys, or has a password of its own.
+   * The store with more certificates. Empty if it is damaged, has keys, or has a custom password.
    */
   public static Optional<byte[]> with(byte[] cacerts, List<CaCertificate> added) {
     try {
@@ -55,7 +55,7 @@ public final class JavaTrustStore {
     }
   }
 
-  /** The roots of the Java that runs Ingot. */
+  /** The root certificates of the Java that runs Ingot. */
   public static List<CaCertificate> own() {
     try {
       TrustManagerFactory factory =
@@ -68,7 +68,7 @@ public final class JavaTrustStore {
     }
   }
 
-  /** JKS. Java's own writer stamps each entry with the time, so no two builds would agree. */
+  /** Writes JKS. Java's own writer timestamps each entry, so builds would not be reproducible. */
   private static byte[] write(SortedMap<String, CaCertificate> roots)
       throws GeneralSecurityException, IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -85,10 +85,10 @@ public final class JavaTrustStore {
       out.writeInt(der.length);
       out.write(der);
     }
-    MessageDigest seal = MessageDigest.getInstance("SHA-1");
-    seal.update(PASSWORD.getBytes(StandardCharsets.UTF_16BE));
-    seal.update("Mighty Aphrodite".getBytes(UTF_8)); // The format's fixed salt.
-    out.write(seal.digest(bytes.toByteArray()));
+    MessageDigest checksum = MessageDigest.getInstance("SHA-1");
+    checksum.update(PASSWORD.getBytes(StandardCharsets.UTF_16BE));
+    checksum.update("Mighty Aphrodite".getBytes(UTF_8)); // The format's fixed salt.
+    out.write(checksum.digest(bytes.toByteArray()));
     return bytes.toByteArray();
   }
 }

@@ -1,6 +1,6 @@
 package dev.ingot.trust;
 
-/** Where a family of distributions keeps its roots. */
+/** Where a family of distributions keeps its trusted certificates. */
 public enum TrustStoreLayout {
   DEBIAN(
       "/usr/local/share/ca-certificates",
@@ -25,7 +25,7 @@ public enum TrustStoreLayout {
     this.javaRoots = javaRoots;
   }
 
-  /** The directory from which the family's update command makes all the rest. */
+  /** The directory from which the distribution's update command generates the other files. */
   public String anchors() {
     return anchors;
   }

@@ -4,9 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The variables by which tools find their roots. Most ignore the system's bundle without one. */
+/** The variables that point tools to a CA bundle. Many ignore the system bundle otherwise. */
 public final class TrustVariables {
-  /** What each names in an image. It is Debian's bundle, and on Red Hat a link to that family's. */
+  /** Their value in an image: Debian's bundle, which on Red Hat is a link to the bundle there. */
   public static final String BUNDLE = "/etc/ssl/certs/ca-certificates.crt";
 
   public static final List<String> NAMES =
@@ -20,7 +20,7 @@ public final class TrustVariables {
 
   private TrustVariables() {}
 
-  /** Each variable naming {@link #BUNDLE}, and then {@code others}, which win. */
+  /** All the variables set to {@link #BUNDLE}, plus {@code others}, which take precedence. */
   public static Map<String, String> and(Map<String, String> others) {
     Map<String, String> all = new LinkedHashMap<>();
     NAMES.forEach(name -> all.put(name, BUNDLE));

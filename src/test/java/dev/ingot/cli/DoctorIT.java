@@ -31,11 +31,11 @@ class DoctorIT {
     assertThat(result.stdout()).containsSubsequence("--on ssh://", "--on slurm://", "--on k8s://");
     assertThat(result.stderr()).isEmpty();
     assertThat(ingot.temporaryDirectory()).isEmptyDirectory();
-    assertThat(rigs).allSatisfy(rig -> assertThat(rig.cli("images")).doesNotContain("trial"));
+    assertThat(rigs).allSatisfy(rig -> assertThat(rig.cli("images")).doesNotContain("self-test"));
   }
 
   @Test
-  void isNotFooledByAnEngineThatAnswersButCannotRunAnything() throws IOException {
+  void reportsAnEngineThatRespondsButCannotRunAnything() throws IOException {
     Path settings = directory.resolve("containers.conf");
     Files.writeString(
         settings, "[engine]\nruntime = 'bad'\n[engine.runtimes]\nbad = ['/bin/false']\n");
@@ -71,7 +71,7 @@ class DoctorIT {
   }
 
   @Test
-  void takesItsPodmanServiceAlongEvenWhenKilled() {
+  void stopsItsPodmanServiceEvenWhenKilled() {
     try (Ingot.Running running = Ingot.in(directory).on(EngineRig.podman()).start("doctor")) {
       Await.until("the service", () -> !services(running.process()).isEmpty());
       List<ProcessHandle> services = services(running.process());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ingot.oci.Platform;
+import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.rig.EngineRig;
 import dev.ingot.rig.OnBothEngines;
 import dev.ingot.rig.RecordingProgress;
@@ -31,7 +32,7 @@ class EngineIT {
   }
 
   @AfterEach
-  void cleansUpWithoutComplaint() {
+  void cleansUpWithoutWarnings() {
     invocation.close();
     assertThat(((RecordingProgress) invocation.progress()).warnings).isEmpty();
   }
@@ -120,7 +121,21 @@ class EngineIT {
   }
 
   @OnBothEngines
-  void refusesToLoadWhatIsNoImage(EngineRig rig) {
+  void listsADirectoryOfAnImageAndRemovesTheContainer(EngineRig rig) {
+    Engine engine = connect(rig);
+    EngineImage image = engine.inspect(rig.debian()).orElseThrow();
+
+    FileIndex files = engine.listFiles(image, "/etc");
+
+    assertThat(files.at("/etc/passwd")).isPresent();
+    assertThat(files.at("/etc/apt/apt.conf.d")).isPresent();
+    assertThatThrownBy(() -> engine.listFiles(image, "/none"))
+        .hasMessageStartingWith("cannot read /none of");
+    assertThat(rig.containers()).isEmpty();
+  }
+
+  @OnBothEngines
+  void refusesToLoadAnInvalidArchive(EngineRig rig) {
     Engine engine = connect(rig);
 
     assertThatThrownBy(() -> engine.load(new ByteArrayInputStream("no tar".getBytes(UTF_8))))

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each case leads to a rig or to nothing, never to the machine's own engine. */
+/** Each test connects to a rig or to no engine, never to the machine's own. */
 class EnginesIT {
   @TempDir Path directory;
   @AutoClose private final Invocation servers = Shell.invocation(Map.of());
@@ -44,7 +44,7 @@ class EnginesIT {
   }
 
   @Test
-  void startsAPrivatePodmanServiceAndLeavesNothingOfIt() {
+  void startsAPrivatePodmanServiceAndCleansUpAfterIt() {
     variables.putAll(EngineRig.podman().environment());
     variables.put("TMPDIR", directory.toString());
     Engines engines = engines(EngineChoice.AUTO);
@@ -80,7 +80,7 @@ class EnginesIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"CONTAINER_HOST", "DOCKER_HOST"})
-  void knowsPodmanBehindEitherVariable(String variable) {
+  void detectsPodmanBehindEitherVariable(String variable) {
     Path socket = directory.resolve("podman.sock");
     servers
         .processes()
@@ -92,7 +92,7 @@ class EnginesIT {
   }
 
   @Test
-  void knowsADockerProgramThatIsReallyPodman() throws IOException {
+  void detectsADockerProgramThatIsReallyPodman() throws IOException {
     Path shim = Files.writeString(directory.resolve("docker"), "#!/bin/sh\nexec podman \"$@\"\n");
     assertThat(shim.toFile().setExecutable(true)).isTrue();
     variables.putAll(EngineRig.podman().environment());
@@ -141,7 +141,7 @@ class EnginesIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"CONTAINER_HOST", "DOCKER_HOST"})
-  void takesNoOtherEngineWhenTheNamedOneIsDead(String variable) {
+  void doesNotFallBackWhenTheNamedEngineIsDown(String variable) {
     variables.putAll(EngineRig.podman().environment());
     variables.put(variable, "unix://" + directory.resolve("dead.sock"));
 

@@ -68,7 +68,7 @@ class ImageTransferIT {
   }
 
   @OnBothEngines
-  void anImageKeepsItsConfigOnEveryTripOutAndIn(EngineRig rig) throws IOException {
+  void anImageKeepsItsConfigWhenExportedAndLoaded(EngineRig rig) throws IOException {
     connect(rig);
     StoredImage stored = exported();
 
@@ -89,7 +89,7 @@ class ImageTransferIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"gzip", "zstd"})
-  void podmanHandsOverPlainLayersHoweverItGotThem(String pulledAs) throws IOException {
+  void podmanSavesUncompressedLayersHoweverTheyWerePulled(String pulledAs) throws IOException {
     EngineRig rig = EngineRig.podman();
     connect(rig);
     String id = images.ensure(exported()).id();
@@ -131,14 +131,14 @@ class ImageTransferIT {
 
       assertThat(image.configDigest()).isEqualTo(remote.config().digest());
       // Docker allows plain HTTP on loopback, and Podman does not.
-      boolean handedOver =
+      boolean loadedByIngot =
           ((RecordingProgress) invocation.progress()).notes.toString().contains("cannot pull");
-      assertThat(handedOver).isEqualTo(rig.kind() == EngineKind.PODMAN);
+      assertThat(loadedByIngot).isEqualTo(rig.kind() == EngineKind.PODMAN);
     }
   }
 
   @OnBothEngines
-  void aLayerThatIsCutShortFailsTheLoadAndIsNamed(EngineRig rig) throws IOException {
+  void aTruncatedLayerFailsTheLoadAndIsNamed(EngineRig rig) throws IOException {
     connect(rig);
     StoredImage stored = exported();
     Files.write(layerOf(stored), new byte[10]);
@@ -150,7 +150,7 @@ class ImageTransferIT {
   }
 
   @Test
-  void aSaveThatIsCutShortIsAFailure() {
+  void aTruncatedSaveIsAFailure() {
     EngineRig rig = EngineRig.podman();
     connect(rig);
     EngineImage debian = engine.inspect(rig.debian()).orElseThrow();

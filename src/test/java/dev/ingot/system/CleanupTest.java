@@ -27,7 +27,7 @@ class CleanupTest {
   }
 
   @Test
-  void goesOnAfterATaskFailsAndSaysSo() {
+  void warnsAndContinuesAfterATaskFails() {
     cleanup.defer(() -> events.add("older"));
     cleanup.defer(
         () -> {
@@ -65,7 +65,7 @@ class CleanupTest {
   }
 
   @Test
-  void letsATaskThatASignalOvertakesFinishItsWork() throws InterruptedException {
+  void letsARunningTaskFinishWhenASignalArrives() throws InterruptedException {
     Thread signal = new Thread(cleanup::close);
     cleanup.defer(() -> events.add("service stopped"));
     Cleanup.Task removal =

@@ -26,7 +26,7 @@ class ProcessesTest {
   }
 
   @Test
-  void keepsTheStreamsApartAndPassesVariables() {
+  void keepsTheStreamsSeparateAndPassesVariables() {
     Command command = sh("echo $OUTER$INNER; echo no >&2; exit 4");
 
     Processes.Result result = processes.run(command.withVariables(Map.of("INNER", "i")));
@@ -36,7 +36,7 @@ class ProcessesTest {
   }
 
   @Test
-  void feedsMoreInputThanAPipeHoldsWhileItReads() {
+  void writesMoreInputThanFitsInAPipeWhileItReads() {
     Command cat = Command.of("cat").withInput(() -> new ByteArrayInputStream(new byte[4 << 20]));
 
     assertThat(processes.run(cat).stdout().length()).isEqualTo(4 << 20);
@@ -56,7 +56,7 @@ class ProcessesTest {
   }
 
   @Test
-  void keepsOnlyTheEndOfALongComplaint() {
+  void keepsOnlyTheEndOfALongErrorOutput() {
     String stderr = processes.run(sh("seq 100000 >&2")).stderr();
 
     assertThat(stderr).endsWith("\n100000\n").hasSizeLessThan(10_000);

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The forms in which people bring certificates, made by OpenSSL or by an editor. */
+/** The formats in which users supply certificates, made by OpenSSL or by an editor. */
 class CertificateFileTest {
   @TempDir static Path directory;
   private static TestCa one;
@@ -39,7 +39,7 @@ class CertificateFileTest {
     two = new TestCa(directory, "Two");
   }
 
-  static Stream<Arguments> wholeForms() throws IOException {
+  static Stream<Arguments> acceptedForms() throws IOException {
     String pem = Files.readString(one.rootFile());
     String second = Files.readString(two.rootFile());
     String both = "-nocrl -certfile $ONE -certfile $TWO";
@@ -73,17 +73,17 @@ class CertificateFileTest {
   }
 
   @ParameterizedTest(name = "{0}")
-  @MethodSource("wholeForms")
-  void readsEveryWholeCertificate(String form, byte[] content, int count) throws IOException {
+  @MethodSource("acceptedForms")
+  void readsEveryAcceptedForm(String form, byte[] content, int count) throws IOException {
     assertThat(read(content)).isEqualTo(List.of(one.root(), two.root()).subList(0, count));
   }
 
   static Stream<Arguments> refusedForms() throws IOException {
     String pem = Files.readString(one.rootFile());
     String key = Files.readString(one.rootKeyFile());
-    String secret = "holds a private key";
+    String secret = "contains a private key";
     String cut = "is truncated";
-    String none = "holds no certificate";
+    String none = "contains no certificate";
     return Stream.of(
         form("a key", key, secret),
         form("a key after the certificate", pem + key, secret),
@@ -125,7 +125,7 @@ class CertificateFileTest {
   @Test
   void damageAnywhereIsAFailureAndNeverACrash() throws IOException {
     Random random = new Random(1);
-    List<byte[]> forms = wholeForms().map(form -> (byte[]) form.get()[1]).toList();
+    List<byte[]> forms = acceptedForms().map(form -> (byte[]) form.get()[1]).toList();
     for (int i = 0; i < 2000; i++) {
       byte[] whole = forms.get(i % forms.size());
       byte[] damaged =
@@ -135,7 +135,7 @@ class CertificateFileTest {
       try {
         assertThat(CertificateFile.parse(damaged)).isNotEmpty();
       } catch (Failure e) {
-        assertThat(e).hasMessageMatching("(holds|is truncated).*");
+        assertThat(e).hasMessageMatching("(contains|is truncated).*");
       }
     }
   }
@@ -156,7 +156,7 @@ class CertificateFileTest {
         .startsWith("\"One\" expires on");
     assertThat(root.concerns(end.plusSeconds(1))).singleElement().asString().contains("expired on");
     assertThat(root.concerns(Instant.EPOCH)).singleElement().asString().contains("not valid until");
-    assertThat(server.concerns(Instant.now())).singleElement().asString().contains("is no CA");
+    assertThat(server.concerns(Instant.now())).singleElement().asString().contains("is not a CA");
     assertThat(plain.concerns(Instant.now()))
         .singleElement()
         .asString()
@@ -169,6 +169,7 @@ class CertificateFileTest {
         "/CN=Plain",
         "/C=DE/O=  Two   Spaces /CN=MiXed",
         "/CN=Főtanúsítvány É",
+        "/O=A name whose encoding needs more than one byte for its length+OU=because it has over 127 bytes in one set+CN=of three attributes",
         "/DC=com/O=b+CN=a/emailAddress=A@example.com"
       })
   void hashesASubjectAsOpensslDoes(String subject) throws IOException {

@@ -13,11 +13,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class NestedRunnerTest {
+class PodmanWorkaroundsTest {
   private static final String ALL_CAPABILITIES = "CapEff:\t000001ffffffffff\n";
 
   @TempDir Path root;
-  private NestedRunner runner;
+  private PodmanWorkarounds workarounds;
   private JsonNode usualDefaults;
 
   @BeforeEach
@@ -36,7 +36,7 @@ class NestedRunnerTest {
     write("sys/fs/cgroup/unified/cgroup.controllers", "\n");
     Files.createDirectories(root.resolve("run/systemd/system"));
     assertThat(write("bin/runc", "").toFile().setExecutable(true)).isTrue();
-    runner = new NestedRunner(root, new Environment(Map.of("PATH", root + "/bin")));
+    workarounds = new PodmanWorkarounds(root, new Environment(Map.of("PATH", root + "/bin")));
     usualDefaults =
         Json.MAPPER.readTree(
             """
@@ -47,40 +47,40 @@ class NestedRunnerTest {
 
   @Test
   void changesNothingOnAnOrdinaryMachine() {
-    assertThat(runner.podmanOptions(usualDefaults)).isEmpty();
-    assertThat(runner.ulimitOptions(() -> "")).isEmpty();
+    assertThat(workarounds.globalOptions(usualDefaults)).isEmpty();
+    assertThat(workarounds.ulimitOptions(() -> "")).isEmpty();
   }
 
   @Test
-  void takesRuncWhereCrunRefusesHybridCgroups() throws IOException {
+  void usesRuncWhereCrunRefusesHybridCgroups() throws IOException {
     write("sys/fs/cgroup/unified/cgroup.controllers", "hugetlb\n");
 
-    assertThat(runner.podmanOptions(usualDefaults))
+    assertThat(workarounds.globalOptions(usualDefaults))
         .containsExactly("--runtime=" + root + "/bin/runc");
   }
 
   @Test
-  void doesWithoutSystemdWhereThereIsNone() throws IOException {
+  void avoidsSystemdWhereThereIsNone() throws IOException {
     Files.delete(root.resolve("run/systemd/system"));
 
-    assertThat(runner.podmanOptions(usualDefaults))
+    assertThat(workarounds.globalOptions(usualDefaults))
         .containsExactly("--cgroup-manager=cgroupfs", "--events-backend=file");
   }
 
   @Test
-  void keepsWithinHardLimitsThatItMayNotRaise() throws IOException {
+  void staysWithinHardLimitsThatItMayNotRaise() throws IOException {
     write("proc/self/status", "CapEff:\t000001fffeffffff\n");
 
-    assertThat(runner.ulimitOptions(() -> ""))
+    assertThat(workarounds.ulimitOptions(() -> ""))
         .containsExactly("--ulimit=nofile=20000:20000", "--ulimit=nproc=32768:32768");
   }
 
   @Test
-  void keepsTheUsersOwnLimitsAsFarAsTheyCanBeHad() throws IOException {
+  void capsTheConfiguredLimitsAtTheHardLimits() throws IOException {
     write("proc/self/uid_map", "0 1000 1\n");
     String help = "  --ulimit strings  options (default [nofile=512:99999,memlock=-1:-1,stack=-1])";
 
-    assertThat(runner.ulimitOptions(() -> help))
+    assertThat(workarounds.ulimitOptions(() -> help))
         .containsExactly(
             "--ulimit=memlock=65536:65536",
             "--ulimit=nofile=512:20000",

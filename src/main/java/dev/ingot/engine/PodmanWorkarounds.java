@@ -15,13 +15,13 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * The options that Podman needs where its defaults cannot work, as on a CI runner that is itself a
+ * The options that Podman needs where its defaults fail, such as on a CI runner that is itself a
  * container. They are flags, so that the user's containers.conf still decides everything else.
  */
-final class NestedRunner {
+final class PodmanWorkarounds {
   private static final int CAP_SYS_RESOURCE = 24;
   private static final long UNLIMITED = -1;
-  private static final Map<String, String> LIMIT_TITLES =
+  private static final Map<String, String> NAMES_IN_PROC =
       Map.of(
           "nofile", "Max open files",
           "nproc", "Max processes",
@@ -34,14 +34,14 @@ final class NestedRunner {
   private final Path root;
   private final Environment environment;
 
-  /** Looks at the machine whose {@code /proc}, {@code /sys} and {@code /run} are under root. */
-  NestedRunner(Path root, Environment environment) {
+  /** Examines the machine whose {@code /proc}, {@code /sys} and {@code /run} are under root. */
+  PodmanWorkarounds(Path root, Environment environment) {
     this.root = root;
     this.environment = environment;
   }
 
-  /** Global options, given what {@code podman info} says that it would use. */
-  List<String> podmanOptions(JsonNode info) {
+  /** Options that precede the subcommand, given the output of {@code podman info}. */
+  List<String> globalOptions(JsonNode info) {
     List<String> options = new ArrayList<>();
     JsonNode host = info.path("host");
     boolean hybridCgroups = !read("sys/fs/cgroup/unified/cgroup.controllers").isBlank();
@@ -60,9 +60,10 @@ final class NestedRunner {
   }
 
   /**
-   * Options for {@code build} and {@code run} that keep within hard limits that cannot be raised.
+   * Options for {@code build} and {@code run} that stay within the hard limits, if those cannot be
+   * raised.
    *
-   * @param help Podman's help, the one place where it shows the configured limits. One {@code
+   * @param help Podman's help text, the only place where it shows the configured limits. One {@code
    *     --ulimit} replaces them all, so they are all passed on
    */
   List<String> ulimitOptions(Supplier<String> help) {
@@ -72,7 +73,7 @@ final class NestedRunner {
     Map<String, String> limits = new TreeMap<>();
     // Left unset, Podman asks for about a million of each.
     for (String name : List.of("nofile", "nproc")) {
-      ceiling(name).ifPresent(most -> limits.put(name, most + ":" + most));
+      hardLimit(name).ifPresent(max -> limits.put(name, max + ":" + max));
     }
     help.get()
         .lines()
@@ -87,28 +88,29 @@ final class NestedRunner {
   private String lowered(MatchResult limit) {
     long soft = Long.parseLong(limit.group(2));
     long hard = limit.group(3) == null ? soft : Long.parseLong(limit.group(3));
-    long most = ceiling(limit.group(1)).orElse(UNLIMITED);
-    return lesser(soft, most) + ":" + lesser(hard, most);
+    long max = hardLimit(limit.group(1)).orElse(UNLIMITED);
+    return minUnsigned(soft, max) + ":" + minUnsigned(hard, max);
   }
 
-  private Optional<Long> ceiling(String name) {
+  private Optional<Long> hardLimit(String name) {
     long hard =
-        Optional.ofNullable(LIMIT_TITLES.get(name))
-            .flatMap(title -> find("proc/self/limits", title + " +\\S+ +(\\d{1,18}) "))
+        Optional.ofNullable(NAMES_IN_PROC.get(name))
+            .flatMap(row -> find("proc/self/limits", row + " +\\S+ +(\\d{1,18}) "))
             .map(Long::parseLong)
             .orElse(UNLIMITED);
     if (name.equals("nproc")) { // Podman lowers its own hard limit to this.
       long pids = find("proc/sys/kernel/pid_max", "(\\d+)").map(Long::parseLong).orElse(UNLIMITED);
-      hard = lesser(hard, pids);
+      hard = minUnsigned(hard, pids);
     }
     return hard == UNLIMITED ? Optional.empty() : Optional.of(hard);
   }
 
-  private static long lesser(long one, long other) {
+  /** Unsigned, so that {@link #UNLIMITED} is the greatest value. */
+  private static long minUnsigned(long one, long other) {
     return Long.compareUnsigned(one, other) < 0 ? one : other;
   }
 
-  /** The capability counts only outside any user namespace. */
+  /** The capability has an effect only outside any user namespace. */
   private boolean mayRaiseLimits() {
     return find("proc/self/uid_map", "\\b0 +0 +(4294967295)").isPresent()
         && find("proc/self/status", "CapEff:\\s*(\\p{XDigit}+)")
