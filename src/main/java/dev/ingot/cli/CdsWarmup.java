@@ -3,7 +3,11 @@ package dev.ingot.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ingot.cli.console.Terminal;
+import dev.ingot.engine.Engine;
+import dev.ingot.engine.EngineChoice;
+import dev.ingot.engine.Engines;
 import dev.ingot.system.Environment;
+import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Threads;
 import java.io.IOException;
@@ -83,8 +87,11 @@ public final class CdsWarmup {
       Files.createSymbolicLink(directory.resolve("docker"), Path.of("/bin/false"));
       listen(listener, UnixDomainSocketAddress.of(socket), "200 OK");
       int unused = Main.run(invocation, terminal, "verify", "localhost/none");
-    } catch (IOException e) {
-      // The path is too long for a socket. The other classes are still worth keeping.
+      Engine engine = new Engines(invocation, EngineChoice.DOCKER).require("the warm-up");
+      engine.tag("a", "b");
+      engine.removeTag("b");
+    } catch (IOException | Failure e) {
+      // The path may be too long for a socket. The other classes are still worth keeping.
     }
   }
 
@@ -94,8 +101,12 @@ public final class CdsWarmup {
     Threads.inBackground(new FutureTask<>(() -> respond(listener, status)));
   }
 
+  /** Answers every request with a minimal image description, chunked as the engines do. */
   private static Void respond(ServerSocketChannel listener, String status) throws IOException {
-    String response = "HTTP/1.1 " + status + "\r\nConnection: close\r\nContent-Length: 2\r\n\r\n{}";
+    String body = "{\"Id\": \"sha256:%064d\", \"Config\": {\"Cmd\": [\"\"]}}".formatted(0);
+    String response =
+        "HTTP/1.1 %s\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n"
+            .formatted(status, body.length(), body);
     while (true) {
       try (SocketChannel client = listener.accept()) {
         client.read(ByteBuffer.allocate(16 << 10));

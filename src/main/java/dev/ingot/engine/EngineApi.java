@@ -82,7 +82,7 @@ final class EngineApi {
   private static final class Config extends DockerClientConfigDelegate {
     Config() {
       // Unlike createDefaultConfigBuilder, this reads none of the user's variables or files.
-      super(new DefaultDockerClientConfig.Builder().build());
+      super(new DefaultDockerClientConfig.Builder().withDockerHost("unix:///unused").build());
     }
 
     @Override
