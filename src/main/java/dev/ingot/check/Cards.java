@@ -1,14 +1,13 @@
 package dev.ingot.check;
 
-import dev.ingot.yaml.Key;
-import dev.ingot.yaml.ScalarSchema;
-import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** One vendor's cards and device nodes, as a machine shows them outside any image. */
 public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
+  public static final String USE_ANOTHER_RUNNER = "Run the job on another runner.";
+
   /**
    * A function on the PCI bus.
    *
@@ -28,17 +27,6 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
 
   /** A device node, and the number of the group that owns it. */
   public record Node(Role role, String path, String group) {}
-
-  /** The key by which a check says how many cards it needs. */
-  public static final Key<Integer> COUNT =
-      Key.optional(
-          "count",
-          ScalarSchema.number(1, 1024),
-          "The least number of cards. For a check, the accelerator's by default. Else 1.");
-
-  public static int count(Values values) {
-    return values.get(COUNT).orElse(1);
-  }
 
   /** The fragment whose output {@link #parse} reads. */
   public static String script(Vendor vendor) {
@@ -78,7 +66,7 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
     }
     return Finding.fail("%s; the machine has %s", finding.summary(), vendor.count(usable()))
         .blaming(Blame.HOST)
-        .remedy("Run the job on another runner.")
+        .remedy(USE_ANOTHER_RUNNER)
         .quoting(finding.quote());
   }
 }

@@ -52,6 +52,16 @@ public record Output(int exitCode, String stdout, String stderr, Optional<Path> 
     return rows(tag, 1).stream().map(row -> row.get(0)).toList();
   }
 
+  /** The first value of {@link #column}. */
+  public Optional<String> first(String tag) {
+    return column(tag).stream().findFirst();
+  }
+
+  /** Whether any line starts with {@code tag} and a tab. */
+  public boolean has(String tag) {
+    return first(tag).isPresent();
+  }
+
   /** Whether the shell found no such program. */
   public boolean programIsMissing() {
     return exitCode == 127;

@@ -52,11 +52,11 @@ public record Probe(
     return new Probe(Map.of(Scope.MACHINE, script), Optional.empty(), Set.of());
   }
 
-  public Probe using(Vendor vendor, int count) {
-    return new Probe(
-        adding(Scope.CARDS, Cards.script(vendor)),
-        Optional.of(new Accelerator(vendor, count)),
-        options);
+  /** Gives the probe these cards, and adds a fragment that lists the machine's cards. */
+  public Probe using(Accelerator needed) {
+    Map<Scope, String> all = new EnumMap<>(fragments);
+    all.put(Scope.CARDS, Cards.script(needed.vendor()));
+    return new Probe(all, Optional.of(needed), options);
   }
 
   public Probe with(Option trait) {
@@ -68,11 +68,5 @@ public record Probe(
   /** The text of a script that is packed beside {@code owner}, with its arguments set. */
   public static String script(Class<?> owner, String name, List<String> arguments) {
     return "set -- " + Sh.join(arguments) + "\n" + Resources.text(owner, name);
-  }
-
-  private Map<Scope, String> adding(Scope side, String script) {
-    Map<Scope, String> all = new EnumMap<>(fragments);
-    all.put(side, script);
-    return all;
   }
 }

@@ -30,6 +30,7 @@ public record Vendor(
     Nodes nodes,
     DevicePassthrough passthrough,
     ListCommand listCommand,
+    Frameworks frameworks,
     List<CheckType> checks) {
 
   /**
@@ -71,6 +72,30 @@ public record Vendor(
    * @param expression for {@code grep -E}
    */
   public record ListCommand(String command, String expression) {}
+
+  /**
+   * How PyTorch and ONNX Runtime use the cards.
+   *
+   * @param torchDevice the device type, such as "cuda"
+   * @param onnxProvider the execution provider, if there is one for these cards
+   * @param torchPlugin for a device that PyTorch does not support itself: the modules to import, in
+   *     order. The last one has {@code init()} and {@code device_count()}
+   * @param torchVariables environment defaults for that plug-in
+   * @param driverErrors messages which show that the driver is at fault, not the framework
+   */
+  public record Frameworks(
+      String torchDevice,
+      Optional<String> onnxProvider,
+      List<String> torchPlugin,
+      Map<String, String> torchVariables,
+      List<DriverError> driverErrors) {
+    public Frameworks(String torchDevice, Optional<String> onnxProvider) {
+      this(torchDevice, onnxProvider, List.of(), Map.of(), List.of());
+    }
+  }
+
+  /** If a failed framework printed {@code text}, the report gives its name and {@code summary}. */
+  public record DriverError(String text, String summary, String remedy) {}
 
   /** A script that sets the variables which {@code cards.sh} reads, and defines its functions. */
   public String shellLibrary() {

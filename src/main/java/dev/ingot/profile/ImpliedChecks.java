@@ -1,6 +1,5 @@
 package dev.ingot.profile;
 
-import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.boot.BootcCheck;
 import dev.ingot.check.boot.KernelArgsCheck;
@@ -31,84 +30,63 @@ import java.util.stream.Collectors;
 
 /** What a profile declares is checked without being asked for, under the check type's name. */
 final class ImpliedChecks {
+  /** Looks up a value in a profile. */
+  private interface Lookup extends Function<Mapping, Optional<Node>> {}
+
   /**
-   * A type of check that a section of the profile implies.
+   * A check type that is implied when a section of the profile is not empty.
    *
-   * @param defaults from the profile, for any check of the type that leaves the key out
+   * @param defaults by key, for every check of this type that omits the key
    */
-  private record Implication(
-      CheckType type,
-      Function<Mapping, Optional<Node>> section,
-      Map<Key<?>, Function<Mapping, Optional<Node>>> defaults) {
-    Implication(
-        CheckType type, Key<?> section, Map<Key<?>, Function<Mapping, Optional<Node>>> defaults) {
-      this(type, at(section), defaults);
-    }
-  }
+  private record Implication(CheckType type, Lookup section, Map<String, Lookup> defaults) {}
 
   /** Cards go on starting after the boot has ended. */
   private static final Duration CARDS_START = Duration.ofMinutes(3);
 
+  private static final Lookup LOAD = at(BootKeys.KERNEL, BootKeys.LOAD);
+  private static final Lookup ARGS = at(BootKeys.KERNEL, BootKeys.ARGS);
+  private static final Lookup UNITS = at(BootKeys.UNITS);
+  private static final Lookup PACKAGES = at(FoundationKeys.PACKAGES);
+  private static final Lookup PIP = at(PythonKeys.PIP);
+
   private static final List<Implication> ALL =
       List.of(
-          new Implication(
-              BootcCheck.TYPE, BootKeys::kind, Map.of(BootcCheck.UNITS, at(BootKeys.UNITS))),
+          new Implication(BootcCheck.TYPE, BootKeys::kind, Map.of("units", UNITS)),
           new Implication(
               ModulesCheck.TYPE,
-              BootKeys.firstOf(BootKeys.LOAD, BootKeys.DKMS),
-              Map.of(
-                  ModulesCheck.NAMES,
-                  at(BootKeys.KERNEL, BootKeys.LOAD),
-                  ModulesCheck.DKMS,
-                  at(BootKeys.KERNEL, BootKeys.DKMS))),
-          // It waits for the boot to end, so it goes ahead of the other checks of a running system.
+              BootKeys.firstOf(BootKeys.LOAD, BootKeys.DKMS)::apply,
+              Map.of("names", LOAD, "dkms", at(BootKeys.KERNEL, BootKeys.DKMS))),
+          // It waits for the boot to finish, so it precedes the other checks of a running system.
           new Implication(
               UnitsCheck.TYPE,
               BootKeys::kind,
-              Map.of(
-                  UnitsCheck.NAMES,
-                  at(BootKeys.UNITS),
-                  CheckDefinition.TIMEOUT,
-                  whenBootable(UnitsCheck.USUAL_LIMIT))),
+              Map.of("names", UNITS, "timeout", whenBootable(UnitsCheck.USUAL_LIMIT))),
           new Implication(
               LoadedCheck.TYPE,
-              BootKeys.firstOf(BootKeys.LOAD, BootKeys.BLOCK),
-              Map.of(
-                  LoadedCheck.NAMES,
-                  at(BootKeys.KERNEL, BootKeys.LOAD),
-                  LoadedCheck.BLOCKED,
-                  at(BootKeys.KERNEL, BootKeys.BLOCK))),
+              BootKeys.firstOf(BootKeys.LOAD, BootKeys.BLOCK)::apply,
+              Map.of("names", LOAD, "blocked", at(BootKeys.KERNEL, BootKeys.BLOCK))),
+          new Implication(KernelArgsCheck.TYPE, ARGS, Map.of("args", ARGS)),
           new Implication(
-              KernelArgsCheck.TYPE,
-              at(BootKeys.KERNEL, BootKeys.ARGS),
-              Map.of(KernelArgsCheck.ARGS, at(BootKeys.KERNEL, BootKeys.ARGS))),
-          new Implication(
-              DevicesCheck.TYPE,
-              Suite.ACCELERATOR,
-              Map.of(CheckDefinition.WAIT, whenBootable(CARDS_START))),
+              DevicesCheck.TYPE, at(Suite.ACCELERATOR), Map.of("wait", whenBootable(CARDS_START))),
           new Implication(
               PackagesCheck.TYPE,
-              FoundationKeys.PACKAGES,
+              PACKAGES,
               Map.of(
-                  PackagesCheck.NAMES, at(FoundationKeys.PACKAGES),
-                  PackagesCheck.MANAGER, at(BaseKeys.BASE, BaseKeys.PACKAGE_MANAGER))),
+                  "names",
+                  PACKAGES,
+                  "packageManager",
+                  at(BaseKeys.BASE, BaseKeys.PACKAGE_MANAGER))),
           new Implication(
               PythonCheck.TYPE,
-              PythonKeys.PIP,
-              Map.of(
-                  PythonCheck.REQUIREMENTS,
-                  at(PythonKeys.PIP),
-                  PythonCheck.INTERPRETER,
-                  PythonKeys::interpreterToCheck)),
+              PIP,
+              Map.of("requirements", PIP, "interpreter", PythonKeys::interpreterToCheck)),
           new Implication(
-              TrustCheck.TYPE,
-              TrustKeys::files,
-              Map.of(TrustCheck.FINGERPRINTS, TrustKeys::fingerprints)),
+              TrustCheck.TYPE, TrustKeys::files, Map.of("fingerprints", TrustKeys::fingerprints)),
           new Implication(
               PolicyCheck.TYPE,
-              Policy.KEY,
-              Policy.SCHEMA.keys().stream()
-                  .collect(Collectors.toMap(key -> key, key -> at(Policy.KEY, key)))));
+              at(Policy.KEY),
+              Policy.KEYS.all().stream()
+                  .collect(Collectors.toMap(Key::name, key -> at(Policy.KEY, key)))));
 
   private static final String TYPE = VariantSchema.TYPE.name();
 
@@ -146,8 +124,8 @@ final class ImpliedChecks {
       if (check.text(TYPE).equals(Optional.of(implication.type().name()))) {
         for (var setting : implication.defaults().entrySet()) {
           Optional<Node> value = setting.getValue().apply(profile);
-          if (value.isPresent() && check.get(setting.getKey().name()).isEmpty()) {
-            completed = completed.with(setting.getKey().name(), value.get());
+          if (value.isPresent() && check.get(setting.getKey()).isEmpty()) {
+            completed = completed.with(setting.getKey(), value.get());
           }
         }
       }
@@ -155,16 +133,16 @@ final class ImpliedChecks {
     return completed;
   }
 
-  private static Function<Mapping, Optional<Node>> whenBootable(Duration time) {
+  private static Lookup whenBootable(Duration time) {
     return profile ->
         BootKeys.kind(profile).map(kind -> new Scalar(time.toMinutes() + "m", kind.location()));
   }
 
-  private static Function<Mapping, Optional<Node>> at(Key<?> key) {
+  private static Lookup at(Key<?> key) {
     return profile -> profile.get(key.name());
   }
 
-  private static Function<Mapping, Optional<Node>> at(Key<?> section, Key<?> key) {
+  private static Lookup at(Key<?> section, Key<?> key) {
     return profile -> profile.section(section.name()).get(key.name());
   }
 }

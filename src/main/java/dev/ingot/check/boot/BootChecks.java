@@ -1,20 +1,11 @@
 package dev.ingot.check.boot;
 
-import dev.ingot.check.CheckType;
 import dev.ingot.check.Probe;
 import dev.ingot.system.Resources;
 import java.util.List;
 
-/** The types of check for bootable images. */
+/** What the boot checks share with each other, with the builder and with the VM. */
 public final class BootChecks {
-  public static final List<CheckType> ALL =
-      List.of(
-          BootcCheck.TYPE,
-          ModulesCheck.TYPE,
-          LoadedCheck.TYPE,
-          UnitsCheck.TYPE,
-          KernelArgsCheck.TYPE);
-
   /** The kernel argument by which a system knows that it is in Ingot's VM, which has no cards. */
   public static final String IN_VM = "ingot.vm";
 

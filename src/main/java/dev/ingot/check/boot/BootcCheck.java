@@ -7,13 +7,15 @@ import dev.ingot.check.CheckContext;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.yaml.Key;
+import dev.ingot.system.Resources;
+import dev.ingot.system.Text;
 import dev.ingot.yaml.ListSchema;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,25 +26,21 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
     implements Check {
   public static final String LABEL = "containers.bootc";
 
-  public static final Key<List<String>> UNITS =
-      Key.optional(
-          "units",
-          Names.UNITS,
-          "Units that must exist, beside the enabled ones. The profile's by default.");
-  private static final Key<List<String>> ALLOW_IN_VAR =
-      Key.optional(
-          "allowInVar",
-          ListSchema.of(ScalarSchema.matching("/var/.+", "a file or directory under /var"))
-              .distinct(),
-          "Files and directories under /var that are meant to be installed once and never upgraded.");
-
   public static final CheckType TYPE =
-      new CheckType(
+      CheckType.of(
           "bootc",
           Stage.IMAGE,
-          RecordSchema.of(
-              List.of(UNITS, ALLOW_IN_VAR),
-              values -> new BootcCheck(values.list(UNITS), values.list(ALLOW_IN_VAR), false)));
+          Keys.of(
+              (units, allowedInVar) -> new BootcCheck(units, allowedInVar, false),
+              Keys.list(
+                  "units",
+                  Names.UNITS,
+                  "Units that must exist, besides the enabled ones. Defaults to the profile's."),
+              Keys.list(
+                  "allowInVar",
+                  ListSchema.of(ScalarSchema.matching("/var/.+", "a file or directory under /var"))
+                      .distinct(),
+                  "Paths under /var that are meant to be installed once and never upgraded.")));
 
   private static final List<String> DIRECTORIES =
       List.of("/boot", "/dev", "/proc", "/run", "/sys", "/sysroot", "/tmp", "/var");
@@ -68,7 +66,7 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
   @Override
   public Finding judge(Evidence evidence) {
     Output seen = evidence.image();
-    if (seen.column("end").isEmpty() || !seen.column("unreadable").isEmpty()) {
+    if (!seen.has("end") || seen.has("unreadable")) {
       return Finding.error("cannot look through the image: %s", seen.errorLine());
     }
     Faults faults = new Faults();
@@ -83,7 +81,7 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
       file.fault()
           .ifPresent(fault -> faults.add(fault, "Write kernel arguments under \"kernel.args\"."));
     }
-    new VarPayload(allowedInVar).judge(seen, faults);
+    checkVar(seen, faults);
     List<String> absent = seen.column("no-unit").stream().distinct().toList();
     if (!absent.isEmpty()) {
       faults.add(
@@ -109,7 +107,7 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
   }
 
   private static Finding sound(Output seen, List<String> lint) {
-    if (!seen.column("lacks").isEmpty()) {
+    if (seen.has("lacks")) {
       return Finding.error(
           "cannot look into the initramfs: the image lacks %s", seen.column("lacks").get(0));
     }
@@ -118,10 +116,10 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
       return Finding.warn("%s; but this machine does not show what the image has in /var", found)
           .remedy("Verify it --on container too.");
     }
-    if (seen.column("program").isEmpty()) {
+    if (!seen.has("program")) {
       return Finding.pass("%s; no lint, as the image has no bootc program", found);
     }
-    if (!seen.column("booted").isEmpty()) {
+    if (seen.has("booted")) {
       return Finding.pass("%s; no lint, which runs only in a container", found);
     }
     if (lint.stream().noneMatch(line -> line.startsWith("Checks passed"))) {
@@ -160,7 +158,7 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
           faults.add(
               "/usr/lib/modules/%s/vmlinuz is not the kernel %<s".formatted(version), ONE_KERNEL);
     }
-    if (seen.column("lacks").isEmpty()) {
+    if (!seen.has("lacks")) {
       initramfsFault(seen, version)
           .ifPresent(fault -> faults.add("the initramfs " + fault, REBUILD));
     }
@@ -182,7 +180,7 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
       return Optional.of(
           madeFor.isEmpty() ? "holds no modules" : "was made for the kernel " + madeFor.get(0));
     }
-    return facts.contains("mounter") || seen.column("program").isEmpty()
+    return facts.contains("mounter") || !seen.has("program")
         ? Optional.empty()
         : Optional.of("cannot mount a deployment: it lacks dracut's module ostree");
   }
@@ -203,11 +201,41 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
     if (!paths.getOrDefault("/var/run", "->").startsWith("->")) {
       faults.add("/var/run is not a link", LAYOUT);
     }
-    if (paths.containsKey("/usr/etc") && seen.column("booted").isEmpty()) {
+    if (paths.containsKey("/usr/etc") && !seen.has("booted")) {
       faults.add("/usr/etc exists, which bootc keeps for itself", LAYOUT);
     }
     if (!paths.containsKey("/sbin/init")) {
       faults.add("/sbin/init is missing", LAYOUT);
     }
+  }
+
+  /** bootc copies the image's /var only at installation, so files there are never upgraded. */
+  private void checkVar(Output seen, Faults faults) {
+    List<String> accepted = new ArrayList<>(allowedInVar);
+    Resources.text(BootcCheck.class, "var-bookkeeping.txt")
+        .lines()
+        .filter(line -> line.startsWith("/"))
+        .forEach(accepted::add);
+    List<String> payload =
+        seen.column("var").stream()
+            .filter(file -> accepted.stream().noneMatch(top -> isUnder(top, file)))
+            .sorted()
+            .toList();
+    if (payload.isEmpty()) {
+      return;
+    }
+    String links =
+        seen.rows("link", 2).stream()
+            .filter(link -> payload.stream().anyMatch(file -> isUnder(link.get(1), file)))
+            .map(link -> " (%s is a link to %s)".formatted(link.get(0), link.get(1)))
+            .distinct()
+            .collect(joining());
+    faults.add(
+        "in /var, and so never upgraded: " + Text.firstFew(payload, 3) + links,
+        "Put programs and data under /usr, or name what is only a first state under \"allowInVar\".");
+  }
+
+  private static boolean isUnder(String top, String file) {
+    return file.equals(top) || file.startsWith(top.endsWith("/") ? top : top + "/");
   }
 }

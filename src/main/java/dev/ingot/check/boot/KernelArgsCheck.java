@@ -4,25 +4,22 @@ import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.yaml.Key;
-import dev.ingot.yaml.RecordSchema;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** The running kernel must have been given some arguments. */
 public record KernelArgsCheck(List<String> arguments) implements Check {
-  public static final Key<List<String>> ARGS =
-      Key.required(
-          "args", Names.KERNEL_ARGUMENTS, "The arguments. Those of kernel.args by default.");
-
   public static final CheckType TYPE =
-      new CheckType(
+      CheckType.of(
           "kernel-args",
           Stage.BOOT,
-          RecordSchema.of(List.of(ARGS), values -> new KernelArgsCheck(values.require(ARGS))));
+          Keys.of(
+              KernelArgsCheck::new,
+              Keys.required("args", Names.KERNEL_ARGUMENTS, "Defaults to kernel.args.")));
 
   private static final Pattern ARGUMENT = Pattern.compile("(?:[^\\s\"]++|\"[^\"]*+\")++");
 

@@ -5,11 +5,10 @@ import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.yaml.Key;
-import dev.ingot.yaml.RecordSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -17,21 +16,16 @@ import java.util.stream.Stream;
 
 /** The running kernel must have loaded some modules, and not others. */
 public record LoadedCheck(List<String> names, List<String> blocked) implements Check {
-  public static final Key<List<String>> NAMES =
-      Key.optional(
-          "names", Names.MODULES, "Modules that must be loaded. Those of kernel.load by default.");
-  public static final Key<List<String>> BLOCKED =
-      Key.optional(
-          "blocked", Names.MODULES, "Modules that must not be. Those of kernel.block by default.");
-
   public static final CheckType TYPE =
-      new CheckType(
-          "loaded",
-          Stage.BOOT,
-          RecordSchema.<Check>of(
-                  List.of(NAMES, BLOCKED),
-                  values -> new LoadedCheck(values.list(NAMES), values.list(BLOCKED)))
-              .needingAnyOf(NAMES, BLOCKED));
+      CheckType.of(
+              "loaded",
+              Stage.BOOT,
+              Keys.of(
+                  LoadedCheck::new,
+                  Keys.list("names", Names.MODULES, "Must be loaded. Defaults to kernel.load."),
+                  Keys.list(
+                      "blocked", Names.MODULES, "Must not be loaded. Defaults to kernel.block.")))
+          .needingAnyOf("names", "blocked");
 
   @Override
   public Probe probe() {
@@ -80,7 +74,7 @@ public record LoadedCheck(List<String> names, List<String> blocked) implements C
   }
 
   private Finding faultless(Output seen, List<String> loaded, List<String> deviceless) {
-    if (!deviceless.isEmpty() && seen.column("in").isEmpty()) {
+    if (!deviceless.isEmpty() && !seen.has("in")) {
       return Finding.fail("not loaded, for want of a device: %s", String.join(", ", deviceless))
           .blaming(Blame.HOST)
           .remedy("The check devices says whether a card is missing, or has another driver.");

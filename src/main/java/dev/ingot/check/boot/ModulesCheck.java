@@ -4,15 +4,14 @@ import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
 import dev.ingot.check.inventory.PackageSpec;
 import dev.ingot.system.Text;
-import dev.ingot.yaml.Key;
 import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.MapSchema;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -39,50 +38,29 @@ public record ModulesCheck(
   /** Holds a file for each DKMS package, with the names of the modules that were built from it. */
   public static final String DKMS_RECORDS = "/usr/lib/ingot/dkms";
 
-  public static final Key<List<String>> NAMES =
-      Key.optional("names", Names.MODULES, "The modules. Those of kernel.load by default.");
-  private static final Key<List<String>> OUT_OF_TREE =
-      Key.optional(
-          "outOfTree",
-          Names.MODULES,
-          "More modules, which must not be the kernel's own of that name.");
-  public static final Key<List<PackageSpec>> DKMS =
-      Key.optional(
-          "dkms",
-          PackageSpec.listOf(ScalarSchema.parsed(PackageSpec::parse)),
-          "Packages whose modules Ingot built. Those of kernel.dkms by default.");
-  private static final Key<Map<String, List<String>>> FIRMWARE =
-      Key.optional(
-          "firmware",
-          new MapSchema<>(
-              Names.MODULE,
-              ListSchema.of(
-                      ScalarSchema.matching(
-                          "(?!.*\\.\\.)\\w[\\w.,+*?/-]*",
-                          "a path from /usr/lib/firmware, which may hold * and ?"))
-                  .distinct()),
-          "By module, the files that your cards need. By default, all that the module declares.");
-
-  private static final Key<String> SIGNER =
-      Key.optional(
-          "signer",
-          ScalarSchema.TEXT,
-          "For Secure Boot: who must have signed the out-of-tree modules, as modinfo prints it.");
+  private static final ScalarSchema<String> FIRMWARE_FILE =
+      ScalarSchema.matching(
+          "(?!.*\\.\\.)\\w[\\w.,+*?/-]*",
+          "a path from /usr/lib/firmware, which may contain * and ?");
 
   public static final CheckType TYPE =
-      new CheckType(
-          "modules",
-          Stage.IMAGE,
-          RecordSchema.<Check>of(
-                  List.of(NAMES, OUT_OF_TREE, DKMS, FIRMWARE, SIGNER),
-                  values ->
-                      new ModulesCheck(
-                          values.list(NAMES),
-                          values.list(OUT_OF_TREE),
-                          values.list(DKMS),
-                          values.map(FIRMWARE),
-                          values.get(SIGNER)))
-              .needingAnyOf(NAMES, OUT_OF_TREE, DKMS));
+      CheckType.of(
+              "modules",
+              Stage.IMAGE,
+              Keys.of(
+                  ModulesCheck::new,
+                  Keys.list("names", Names.MODULES, "The modules. Defaults to kernel.load."),
+                  Keys.list("outOfTree", Names.MODULES, "More modules, which must not be in-tree."),
+                  Keys.list("dkms", PackageSpec.LIST, "DKMS packages. Defaults to kernel.dkms."),
+                  Keys.map(
+                      "firmware",
+                      new MapSchema<>(Names.MODULE, ListSchema.of(FIRMWARE_FILE).distinct()),
+                      "The files that your cards need, by module. Defaults to all that the module declares."),
+                  Keys.optional(
+                      "signer",
+                      ScalarSchema.TEXT,
+                      "For Secure Boot: the required signer of out-of-tree modules, as modinfo prints it.")))
+          .needingAnyOf("names", "outOfTree", "dkms");
 
   private static final String BUILD =
       "Name its package under \"kernel.dkms\", which builds for the image's kernel.";
@@ -102,10 +80,10 @@ public record ModulesCheck(
   @Override
   public Finding judge(Evidence evidence) {
     Output seen = evidence.image();
-    if (!seen.column("lack").isEmpty()) {
+    if (seen.has("lack")) {
       return Finding.fail("the image lacks %s", seen.column("lack").get(0));
     }
-    if (seen.column("end").isEmpty()) {
+    if (!seen.has("end")) {
       return Finding.error("cannot look at the modules: %s", seen.errorLine());
     }
     Faults faults = new Faults();
@@ -127,13 +105,11 @@ public record ModulesCheck(
     }
     Set<String> signed = new LinkedHashSet<>(foreign);
     seen.rows("outside", 2).forEach(row -> signed.add(row.get(0))); // Dependencies too.
-    signer.ifPresent(
-        name ->
-            signed.stream()
-                .filter(module -> !about(seen, "signer", module).contains(name))
-                .forEach(
-                    module ->
-                        faults.add("%s is not signed by \"%s\"".formatted(module, name), SIGN)));
+    for (String module : signed) {
+      if (signer.isPresent() && !about(seen, "signer", module).contains(signer.get())) {
+        faults.add("%s is not signed by \"%s\"".formatted(module, signer.get()), SIGN);
+      }
+    }
     return faults
         .finding()
         .orElseGet(() -> Finding.pass("for the kernel %s: %s", kernel, String.join(", ", all)));
@@ -179,16 +155,13 @@ public record ModulesCheck(
     for (String other : needed.subList(1, needed.size())) {
       boolean unlisted =
           entry(seen, other).isPresent() && !about(seen, "listed", module).contains(other);
-      loadable(seen, kernel, other)
-          .or(
-              () ->
-                  Optional.of(new Fault("modules.dep does not list for it", DEPMOD))
-                      .filter(fault -> unlisted))
-          .ifPresent(
-              fault ->
-                  faults.add(
-                      "%s depends on %s, which %s".formatted(module, other, fault.cause()),
-                      fault.remedy()));
+      Optional<Fault> fault = loadable(seen, kernel, other);
+      String prefix = "%s depends on %s, which ".formatted(module, other);
+      if (fault.isPresent()) {
+        faults.add(prefix + fault.get().cause(), fault.get().remedy());
+      } else if (unlisted) {
+        faults.add(prefix + "modules.dep does not list for it", DEPMOD);
+      }
     }
   }
 

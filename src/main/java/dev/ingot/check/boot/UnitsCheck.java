@@ -7,11 +7,10 @@ import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.yaml.Key;
-import dev.ingot.yaml.RecordSchema;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,21 +28,16 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
   /** Emulation boots in a minute or two. */
   public static final Duration USUAL_LIMIT = Duration.ofMinutes(5);
 
-  public static final Key<List<String>> NAMES =
-      Key.optional("names", Names.UNITS, "Units that must have started. The profile's by default.");
-  private static final Key<List<String>> IGNORE =
-      Key.optional(
-          "ignore", Names.UNITS, "Units that may fail, as one that needs a network does in a VM.");
-
   public static final CheckType TYPE =
-      new CheckType(
+      CheckType.of(
           "units",
           Stage.BOOT,
-          RecordSchema.of(
-              List.of(NAMES, IGNORE),
-              values ->
-                  new UnitsCheck(
-                      values.list(NAMES), values.list(IGNORE), CheckDefinition.timeout(values))));
+          Keys.of(
+              UnitsCheck::new,
+              Keys.list("names", Names.UNITS, "Units that must start. Defaults to the profile's."),
+              Keys.list(
+                  "ignore", Names.UNITS, "Units that may fail, such as for lack of a network."),
+              Keys.derived(CheckDefinition::timeout)));
 
   private static final String JOURNAL =
       "See why with journalctl -u UNIT. Give a unit that needs a card a Condition, or name it under \"ignore\".";
@@ -76,7 +70,7 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
   @Override
   public Finding judge(Evidence evidence) {
     Output seen = evidence.image();
-    if (seen.column("end").isEmpty()) {
+    if (!seen.has("end")) {
       return Finding.error("cannot ask systemd: %s", seen.errorLine());
     }
     Faults faults = new Faults();

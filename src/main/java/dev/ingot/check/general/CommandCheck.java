@@ -1,38 +1,32 @@
 package dev.ingot.check.general;
 
-import dev.ingot.check.BoundedRegex;
 import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
 import dev.ingot.system.Text;
-import dev.ingot.yaml.Key;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
-import java.util.List;
 import java.util.Optional;
 
 /** A shell command must end with the right status and, if asked, print the right thing. */
 public record CommandCheck(String run, Optional<BoundedRegex> stdout, int exit) implements Check {
-  private static final Key<String> RUN =
-      Key.required("run", ScalarSchema.TEXT, "The commands, for sh -e.");
-  private static final Key<BoundedRegex> STDOUT =
-      Key.optional("stdout", BoundedRegex.SCHEMA, "A regular expression to find in the output.");
-  private static final Key<Integer> EXIT =
-      Key.optional("exit", ScalarSchema.number(0, 255), "The exit status to expect. 0 by default.");
-
   public static final CheckType TYPE =
-      new CheckType(
+      CheckType.of(
           "command",
           Stage.IMAGE,
-          RecordSchema.of(
-              List.of(RUN, STDOUT, EXIT),
-              values ->
-                  new CommandCheck(
-                      values.require(RUN), values.get(STDOUT), values.get(EXIT).orElse(0))));
+          Keys.of(
+              CommandCheck::new,
+              Keys.required("run", ScalarSchema.TEXT, "The commands to run with sh -e."),
+              Keys.optional("stdout", BoundedRegex.SCHEMA, "A regex that the output must match."),
+              Keys.withDefault(
+                  "exit",
+                  ScalarSchema.number(0, 255),
+                  0,
+                  "The expected exit status. Defaults to 0.")));
 
   @Override
   public Probe probe() {

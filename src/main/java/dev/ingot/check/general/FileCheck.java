@@ -4,11 +4,10 @@ import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.yaml.Key;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.List;
 import java.util.Optional;
@@ -18,22 +17,16 @@ import java.util.regex.Pattern;
 /** A file or directory must exist for the image's user, with the content and mode asked for. */
 public record FileCheck(String path, Optional<String> contains, Optional<Integer> mode)
     implements Check {
-  private static final Key<String> PATH =
-      Key.required(
-          "path", ScalarSchema.ABSOLUTE_PATH, "The file or directory. Links are followed.");
-  private static final Key<String> CONTAINS =
-      Key.optional("contains", ScalarSchema.TEXT, "Text that the file must hold, as it is.");
-  private static final Key<Integer> MODE =
-      Key.optional("mode", ScalarSchema.FILE_MODE, "Its permissions, such as 0755.");
-
   public static final CheckType TYPE =
-      new CheckType(
+      CheckType.of(
           "file",
           Stage.IMAGE,
-          RecordSchema.of(
-              List.of(PATH, CONTAINS, MODE),
-              values ->
-                  new FileCheck(values.require(PATH), values.get(CONTAINS), values.get(MODE))));
+          Keys.of(
+              FileCheck::new,
+              Keys.required(
+                  "path", ScalarSchema.ABSOLUTE_PATH, "The file or directory. Links are followed."),
+              Keys.optional("contains", ScalarSchema.TEXT, "Literal text that it must contain."),
+              Keys.optional("mode", ScalarSchema.FILE_MODE, "Its permissions, such as 0755.")));
 
   private static final Pattern FOUND = Pattern.compile("(file|other) ([0-7]{1,4})\n");
 

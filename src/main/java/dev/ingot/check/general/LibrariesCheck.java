@@ -4,12 +4,11 @@ import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.yaml.Key;
 import dev.ingot.yaml.ListSchema;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,20 +21,22 @@ public record LibrariesCheck(List<String> paths, List<String> namedIn) implement
       ListSchema.of(
               ScalarSchema.matching("/\\P{Cc}+|[^/\\p{Cc}]+", "a path from /, or a bare name"))
           .distinct();
-  private static final Key<List<String>> PATHS =
-      Key.optional(
-          "paths", PATTERNS, "Libraries or programs: paths, which may hold *, or bare sonames.");
-  private static final Key<List<String>> NAMED_IN =
-      Key.optional("namedIn", PATTERNS, "Files whose first line names a library, as an .icd does.");
 
   public static final CheckType TYPE =
-      new CheckType(
-          "libraries",
-          Stage.IMAGE,
-          RecordSchema.<Check>of(
-                  List.of(PATHS, NAMED_IN),
-                  values -> new LibrariesCheck(values.list(PATHS), values.list(NAMED_IN)))
-              .needingAnyOf(PATHS, NAMED_IN));
+      CheckType.of(
+              "libraries",
+              Stage.IMAGE,
+              Keys.of(
+                  LibrariesCheck::new,
+                  Keys.list(
+                      "paths",
+                      PATTERNS,
+                      "Libraries or programs, as paths (* is allowed) or sonames."),
+                  Keys.list(
+                      "namedIn",
+                      PATTERNS,
+                      "Files whose first line names a library, as in an .icd.")))
+          .needingAnyOf("paths", "namedIn");
 
   @Override
   public Probe probe() {

@@ -5,37 +5,34 @@ import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.yaml.Key;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.text.translate.OctalUnescaper;
 
 /** A path must be on a mount of its own, as a cache that outlives the container is. */
 public record MountCheck(String path, boolean writable) implements Check {
-  private static final Key<String> PATH =
-      Key.required(
-          "path", ScalarSchema.ABSOLUTE_PATH, "A directory that must be on a mount other than /.");
-  private static final Key<Boolean> WRITABLE =
-      Key.optional("writable", ScalarSchema.FLAG, "With false, it may be read-only.");
-
   public static final CheckType TYPE =
-      new CheckType(
+      CheckType.of(
           "mount",
           Stage.HARDWARE,
-          RecordSchema.of(
-              List.of(PATH, WRITABLE),
-              values -> new MountCheck(values.require(PATH), values.get(WRITABLE).orElse(true))));
+          Keys.of(
+              MountCheck::new,
+              Keys.required(
+                  "path",
+                  ScalarSchema.ABSOLUTE_PATH,
+                  "A directory that must be on a mount other than /."),
+              Keys.withDefault(
+                  "writable", ScalarSchema.FLAG, true, "If false, it may be read-only.")));
 
   /** The mount point is the fifth field, and the file system's type follows a dash. */
   private static final Pattern MOUNT = Pattern.compile("(?:\\S+ ){4}(\\S+) .*? - (\\S+) .*");
-
-  private static final Pattern OCTAL = Pattern.compile("\\\\([0-7]{3})");
 
   private record Mount(String point, String type) {}
 
@@ -56,10 +53,7 @@ public record MountCheck(String path, boolean writable) implements Check {
     if (output.lines().contains("missing")) {
       return Finding.fail("%s does not exist, or cannot be entered", path).remedy(mountIt);
     }
-    Optional<Mount> mount =
-        output.column("directory").stream()
-            .findFirst()
-            .flatMap(directory -> mountOf(directory, output));
+    Optional<Mount> mount = output.first("directory").flatMap(real -> mountOf(real, output));
     if (output.exitCode() != 0 || mount.isEmpty()) {
       return Finding.error("cannot read the mounts: %s", output.errorLine());
     }
@@ -79,17 +73,9 @@ public record MountCheck(String path, boolean writable) implements Check {
     return output.lines().stream()
         .map(MOUNT::matcher)
         .filter(Matcher::matches)
-        .map(line -> new Mount(unescape(line.group(1)), line.group(2)))
+        .map(line -> new Mount(new OctalUnescaper().translate(line.group(1)), line.group(2)))
         .filter(
             mount -> mount.point().equals("/") || (directory + "/").startsWith(mount.point() + "/"))
         .reduce((one, later) -> later.point().length() >= one.point().length() ? later : one);
-  }
-
-  private static String unescape(String point) {
-    return OCTAL
-        .matcher(point)
-        .replaceAll(
-            code ->
-                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 8))));
   }
 }

@@ -4,14 +4,13 @@ import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
 import dev.ingot.check.inventory.PackageManager;
 import dev.ingot.check.inventory.PackageSpec;
 import dev.ingot.system.Text;
-import dev.ingot.yaml.Key;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,24 +22,20 @@ import java.util.stream.Stream;
 /** Each package must be installed whole, at its pinned version. */
 public record PackagesCheck(List<PackageSpec> wanted, Optional<PackageManager> manager)
     implements Check {
-  public static final Key<List<PackageSpec>> NAMES =
-      Key.required(
-          "names",
-          PackageSpec.listOf(ScalarSchema.parsed(PackageSpec::parse)),
-          "NAME or NAME=VERSION. The profile's packages by default.");
-  public static final Key<PackageManager> MANAGER =
-      Key.optional(
-          "packageManager",
-          ScalarSchema.oneOf(PackageManager.class),
-          "Whose database to ask. The base's by default, else whichever the image has.");
-
   public static final CheckType TYPE =
-      new CheckType(
+      CheckType.of(
           "packages",
           Stage.IMAGE,
-          RecordSchema.of(
-              List.of(NAMES, MANAGER),
-              values -> new PackagesCheck(values.require(NAMES), values.get(MANAGER))));
+          Keys.of(
+              PackagesCheck::new,
+              Keys.required(
+                  "names",
+                  PackageSpec.LIST,
+                  "NAME or NAME=VERSION. Defaults to the profile's packages."),
+              Keys.optional(
+                  "packageManager",
+                  ScalarSchema.oneOf(PackageManager.class),
+                  "The database to query. Defaults to the base's, or whichever the image has.")));
 
   /** A package that is installed, under every name that would install it. */
   private record Installed(String name, String version, Set<String> aliases) {

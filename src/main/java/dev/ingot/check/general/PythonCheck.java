@@ -4,50 +4,40 @@ import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
 import dev.ingot.check.inventory.Requirement;
 import dev.ingot.system.Resources;
 import dev.ingot.system.Text;
-import dev.ingot.yaml.Key;
 import dev.ingot.yaml.ListSchema;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Python's packages must be at their pins and agree with each other, and its modules must load. */
-public record PythonCheck(String interpreter, List<Requirement> requirements, List<String> imports)
+public record PythonCheck(List<Requirement> requirements, List<String> imports, String interpreter)
     implements Check {
   public static final ScalarSchema<String> PROGRAM =
       ScalarSchema.matching("/?\\w[\\w.+/-]*", "a program, such as python3.12, or its path");
-  public static final Key<List<Requirement>> REQUIREMENTS =
-      Key.optional(
-          "requirements",
-          Requirement.listOf(ScalarSchema.parsed(Requirement::parse)),
-          "Pins that must hold, along with pip check. The profile's pip by default.");
-  private static final Key<List<String>> IMPORTS =
-      Key.optional(
-          "imports",
-          ListSchema.of(
-                  ScalarSchema.matching("[\\p{L}_][\\p{L}\\w.]*", "a module, such as os.path"))
-              .distinct(),
-          "Modules that must load.");
-  public static final Key<String> INTERPRETER =
-      Key.optional("interpreter", PROGRAM, "The Python to ask. python3 on PATH by default.");
+  private static final ScalarSchema<String> MODULE =
+      ScalarSchema.matching("[\\p{L}_][\\p{L}\\w.]*", "a module, such as os.path");
+
   public static final CheckType TYPE =
-      new CheckType(
-          "python",
-          Stage.IMAGE,
-          RecordSchema.<Check>of(
-                  List.of(REQUIREMENTS, IMPORTS, INTERPRETER),
-                  values ->
-                      new PythonCheck(
-                          values.get(INTERPRETER).orElse("python3"),
-                          values.list(REQUIREMENTS),
-                          values.list(IMPORTS)))
-              .needingAnyOf(REQUIREMENTS, IMPORTS));
+      CheckType.of(
+              "python",
+              Stage.IMAGE,
+              Keys.of(
+                  PythonCheck::new,
+                  Keys.list(
+                      "requirements",
+                      Requirement.listOf(ScalarSchema.parsed(Requirement::parse)),
+                      "Requirements to verify, along with pip check. Defaults to the profile's pip."),
+                  Keys.list("imports", ListSchema.of(MODULE).distinct(), "Modules to import."),
+                  Keys.withDefault(
+                      "interpreter", PROGRAM, "python3", "Defaults to python3 on PATH.")))
+          .needingAnyOf("requirements", "imports");
 
   @Override
   public Probe probe() {
@@ -62,7 +52,7 @@ public record PythonCheck(String interpreter, List<Requirement> requirements, Li
   @Override
   public Finding judge(Evidence evidence) {
     Output output = evidence.image();
-    if (!output.column("absent").isEmpty()) {
+    if (output.has("absent")) {
       return Finding.fail("%s is not on PATH", interpreter)
           .remedy("Install it, and keep the image's PATH when you run the image.");
     }

@@ -5,29 +5,26 @@ import static java.util.stream.Collectors.joining;
 
 import dev.ingot.check.Accelerator;
 import dev.ingot.check.Blame;
-import dev.ingot.check.Cards;
+import dev.ingot.check.CardCheck;
 import dev.ingot.check.Check;
 import dev.ingot.check.CheckContext;
 import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
-import dev.ingot.check.Vendor;
 import dev.ingot.check.vendor.Vendors;
 import dev.ingot.system.Resources;
 import dev.ingot.system.Sh;
 import dev.ingot.system.Text;
-import dev.ingot.yaml.Key;
 import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.MapSchema;
 import dev.ingot.yaml.Node.Mapping;
 import dev.ingot.yaml.Problems;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
-import dev.ingot.yaml.Values;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -58,70 +55,63 @@ public record ServiceCheck(
       Map<String, String> env,
       Optional<Integer> port) {}
 
-  private static final Key<String> RUN =
-      Key.optional(
-          "run", ScalarSchema.TEXT, "A command that starts the server, instead of the image's.");
-  private static final Key<List<String>> ARGS =
-      Key.optional(
-          "args",
-          ListSchema.of(ScalarSchema.ANY).replacingInherited(),
-          "In place of the image's cmd.");
-  private static final Key<Map<String, String>> ENV =
-      Key.optional(
-          "env",
-          new MapSchema<>(ScalarSchema.matching(Sh.NAME, "a variable's name"), ScalarSchema.ANY),
-          "Public variables for the server. Tokens come by --env.");
-  private static final Key<Integer> PORT =
-      Key.optional(
-          "port",
-          ScalarSchema.number(1, 65535),
-          "Where it listens. By default a free one, in $PORT.");
-  private static final Key<Vendor> VENDOR =
-      Key.optional("vendor", Vendors.SCHEMA, Accelerator.VENDOR.description());
-  private static final Key<ServiceRequest> READY =
-      Key.optional(
-          "ready",
-          ServiceRequest.READY_SHAPE,
-          "Sent until it holds. By default any answer will do.");
-  private static final Key<Map<String, ServiceRequest>> REQUESTS =
-      Key.required(
-          "requests",
-          new MapSchema<>(ScalarSchema.TEXT, ServiceRequest.SCHEMA),
-          "What to ask once it is ready, by name.");
+  private static final Keys<Launch> LAUNCH =
+      Keys.of(
+          (run, args, env, port) ->
+              new Launch(
+                  run.map(text -> List.of("sh", "-ec", text)).orElse(List.of()), args, env, port),
+          Keys.optional(
+              "run",
+              ScalarSchema.TEXT,
+              "A command that starts the server, instead of the image's."),
+          Keys.optional(
+              "args",
+              ListSchema.of(ScalarSchema.ANY).replacingInherited(),
+              "Replaces the image's cmd."),
+          Keys.map(
+              "env",
+              new MapSchema<>(
+                  ScalarSchema.matching(Sh.NAME, "a variable's name"), ScalarSchema.ANY),
+              "Public variables for the server. Pass tokens with --env."),
+          Keys.optional(
+              "port", ScalarSchema.number(1, 65535), "Defaults to a free port, passed in $PORT."));
+
+  private static final Keys<Optional<Accelerator>> CARDS =
+      Keys.of(
+          (vendor, count) -> vendor.map(present -> new Accelerator(present, count)),
+          Keys.optional("vendor", Vendors.SCHEMA, "Defaults to the accelerator's vendor."),
+          CardCheck.COUNT);
 
   public static final CheckType TYPE =
-      new CheckType(
-          "service",
-          Stage.HARDWARE,
-          RecordSchema.<Check>of(
-                  List.of(RUN, ARGS, ENV, PORT, VENDOR, Cards.COUNT, READY, REQUESTS),
-                  ServiceCheck::read)
-              .where(ServiceCheck::validate));
-
-  private static ServiceCheck read(Values values) {
-    return new ServiceCheck(
-        new Launch(
-            values.get(RUN).map(run -> List.of("sh", "-ec", run)).orElse(List.of()),
-            values.get(ARGS),
-            values.map(ENV),
-            values.get(PORT)),
-        values.get(VENDOR).map(vendor -> new Accelerator(vendor, Cards.count(values))),
-        values.get(READY),
-        values.map(REQUESTS),
-        CheckDefinition.timeout(values));
-  }
+      CheckType.of(
+              "service",
+              Stage.HARDWARE,
+              Keys.of(
+                  ServiceCheck::new,
+                  LAUNCH,
+                  CARDS,
+                  Keys.optional(
+                      "ready",
+                      ServiceRequest.READY_SCHEMA,
+                      "Repeated until it succeeds. By default, any response counts."),
+                  Keys.required(
+                      "requests",
+                      new MapSchema<>(ScalarSchema.TEXT, ServiceRequest.SCHEMA),
+                      "The requests to send once the server is ready, by name."),
+                  Keys.derived(CheckDefinition::timeout)))
+          .where(ServiceCheck::validate);
 
   private static void validate(Mapping check, Problems problems) {
-    if (check.get(RUN.name()).isPresent() && check.get(ARGS.name()).isPresent()) {
+    if (check.get("run").isPresent() && check.get("args").isPresent()) {
       problems.add(check.location(), "give \"run\" or \"args\", not both");
     }
-    if (check.get(Cards.COUNT.name()).isPresent() && check.get(VENDOR.name()).isEmpty()) {
+    if (check.get("count").isPresent() && check.get("vendor").isEmpty()) {
       problems.add(
           check.location(), "\"count\" needs a \"vendor\", or the profile's \"accelerator\"");
     }
-    if (check.get(REQUESTS.name()).orElse(null) instanceof Mapping none
-        && none.entries().isEmpty()) {
-      problems.add(none.location(), "a service needs at least one request");
+    if (check.get("requests").orElse(null) instanceof Mapping requests
+        && requests.entries().isEmpty()) {
+      problems.add(requests.location(), "a service needs at least one request");
     }
   }
 
@@ -132,20 +122,14 @@ public record ServiceCheck(
     }
     List<String> command = new ArrayList<>(context.entrypoint());
     command.addAll(launch.args().orElse(context.cmd()));
-    return new ServiceCheck(
-        new Launch(command, launch.args(), launch.env(), launch.port()),
-        cards,
-        ready,
-        requests,
-        limit);
+    Launch resolved = new Launch(command, launch.args(), launch.env(), launch.port());
+    return new ServiceCheck(resolved, cards, ready, requests, limit);
   }
 
   @Override
   public Probe probe() {
     Probe probe = Probe.inImage(script()).with(Probe.Option.KEEPS_ITS_OWN_TIME);
-    return cards
-        .map(some -> probe.using(some.vendor(), some.count()).with(Probe.Option.NO_SPARE_CARDS))
-        .orElse(probe);
+    return cards.map(some -> probe.using(some).with(Probe.Option.NO_SPARE_CARDS)).orElse(probe);
   }
 
   private String script() {
@@ -186,7 +170,7 @@ public record ServiceCheck(
     if (cards.isPresent()
         && (ending.get(0).equals("cards")
             || evidence.cards(cards.get().vendor()).usable() < cards.get().count())) {
-      return Finding.fail("cannot have %s", cards.get().vendor().count(cards.get().count()))
+      return Finding.fail("cannot have %s", cards.get().describe())
           .blaming(Blame.HOST)
           .remedy("Run it on a larger machine. ingot matrix says which checks need which.");
     }
@@ -236,6 +220,6 @@ public record ServiceCheck(
     return Finding.pass(
         "%s%s",
         Text.count(all.size(), "right answer"),
-        cards.map(some -> " on " + some.vendor().count(some.count())).orElse(""));
+        cards.map(some -> " on " + some.describe()).orElse(""));
   }
 }

@@ -2,14 +2,11 @@ package dev.ingot.check.general;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ingot.check.BoundedRegex;
+import dev.ingot.check.Keys;
 import dev.ingot.system.Json;
-import dev.ingot.yaml.Key;
 import dev.ingot.yaml.MapSchema;
 import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
-import dev.ingot.yaml.Values;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,43 +24,44 @@ record ServiceRequest(
     Map<String, String> json,
     int concurrency) {
 
-  private static final Key<String> PATH =
-      Key.required(
+  private static final Keys<String> PATH =
+      Keys.required(
           "path",
           ScalarSchema.matching("/[!-~]*", "a path from /, with no space"),
           "Such as /health.");
-  private static final Key<String> BODY =
-      Key.optional("body", ScalarSchema.TEXT, "JSON to POST. Without it, the request is a GET.");
-  private static final Key<Integer> STATUS =
-      Key.optional(
-          "status", ScalarSchema.number(100, 599), "The status to expect. 200 by default.");
-  private static final Key<BoundedRegex> TEXT =
-      Key.optional("text", BoundedRegex.SCHEMA, "A regular expression to find in the answer.");
-  private static final Key<Map<String, String>> JSON =
-      Key.optional(
-          "json",
-          new MapSchema<>(ScalarSchema.TEXT, ScalarSchema.ANY),
-          "The exact values of fields, by paths such as choices.0.text.");
-  private static final Key<Integer> CONCURRENCY =
-      Key.optional(
-          "concurrency", ScalarSchema.number(1, 64), "After one alone, send this many at once.");
+  private static final Keys<Optional<String>> BODY =
+      Keys.optional("body", ScalarSchema.TEXT, "JSON to POST. Without it, the request is a GET.");
+  private static final Keys<Integer> STATUS =
+      Keys.withDefault(
+          "status", ScalarSchema.number(100, 599), 200, "The expected status. Defaults to 200.");
 
   static final RecordSchema<ServiceRequest> SCHEMA =
-      RecordSchema.of(List.of(PATH, BODY, STATUS, TEXT, JSON, CONCURRENCY), ServiceRequest::read);
+      Keys.of(
+              ServiceRequest::new,
+              PATH,
+              BODY,
+              STATUS,
+              Keys.optional("text", BoundedRegex.SCHEMA, "A regex that the response must match."),
+              Keys.map(
+                  "json",
+                  new MapSchema<>(ScalarSchema.TEXT, ScalarSchema.ANY),
+                  "The exact values of fields, by paths such as choices.0.text."),
+              Keys.withDefault(
+                  "concurrency",
+                  ScalarSchema.number(1, 64),
+                  1,
+                  "After a single request, send this many at once."))
+          .schema();
 
-  /** Readiness is settled where the server runs, and so by the status alone. */
-  static final RecordSchema<ServiceRequest> READY_SHAPE =
-      RecordSchema.of(List.of(PATH, BODY, STATUS), ServiceRequest::read);
-
-  private static ServiceRequest read(Values values) {
-    return new ServiceRequest(
-        values.require(PATH),
-        values.get(BODY),
-        values.get(STATUS).orElse(200),
-        values.get(TEXT),
-        values.map(JSON),
-        values.get(CONCURRENCY).orElse(1));
-  }
+  /** The probe script itself decides when the server is ready, so it can only compare a status. */
+  static final RecordSchema<ServiceRequest> READY_SCHEMA =
+      Keys.of(
+              (path, body, status) ->
+                  new ServiceRequest(path, body, status, Optional.empty(), Map.of(), 1),
+              PATH,
+              BODY,
+              STATUS)
+          .schema();
 
   int replies() {
     return concurrency == 1 ? 1 : 1 + concurrency;

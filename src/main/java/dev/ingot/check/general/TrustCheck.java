@@ -4,6 +4,7 @@ import dev.ingot.check.Check;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
@@ -14,9 +15,7 @@ import dev.ingot.trust.CaCertificate;
 import dev.ingot.trust.CertificateFile;
 import dev.ingot.trust.TrustStoreLayout;
 import dev.ingot.trust.TrustVariables;
-import dev.ingot.yaml.Key;
 import dev.ingot.yaml.ListSchema;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import dev.ingot.yaml.Scalars;
 import java.time.Instant;
@@ -33,17 +32,16 @@ import java.util.stream.Collectors;
  * The system's bundle must hold each certificate, and so must the file that each variable names.
  */
 public record TrustCheck(List<Digest> fingerprints) implements Check {
-  public static final Key<List<Digest>> FINGERPRINTS =
-      Key.optional(
-          "fingerprints",
-          ListSchema.of(ScalarSchema.parsed(TrustCheck::fingerprint)).distinct(),
-          "SHA-256 fingerprints. Those of the profile's trust.certificates by default.");
   public static final CheckType TYPE =
-      new CheckType(
+      CheckType.of(
           "trust",
           Stage.IMAGE,
-          RecordSchema.of(
-              List.of(FINGERPRINTS), values -> new TrustCheck(values.list(FINGERPRINTS))));
+          Keys.of(
+              TrustCheck::new,
+              Keys.list(
+                  "fingerprints",
+                  ListSchema.of(ScalarSchema.parsed(TrustCheck::fingerprint)).distinct(),
+                  "SHA-256 fingerprints. Defaults to those of trust.certificates.")));
 
   private static final String SYSTEM = "system";
   private static final String REMEDY =
@@ -126,10 +124,7 @@ public record TrustCheck(List<Digest> fingerprints) implements Check {
   }
 
   private static List<CaCertificate> rootsIn(Output output, String number) {
-    String text =
-        output.rows("file" + number, 1).stream()
-            .map(row -> row.get(0))
-            .collect(Collectors.joining("\n"));
+    String text = String.join("\n", output.column("file" + number));
     return CertificateFile.parseBundle(text).stream().map(CaCertificate::new).toList();
   }
 

@@ -21,15 +21,12 @@ final class AptSources {
   static List<Source> read(Sections sections) {
     boolean lax = sections.lines("apt-config").contains("lax='true'");
     List<Source> all = new ArrayList<>();
-    sections
-        .files("apt", "\\.list|\\.sources")
-        .forEach(
-            (file, lines) -> {
-              for (Map<String, String> entry :
-                  file.endsWith(".list") ? oneLiners(lines) : stanzas(lines)) {
-                all.addAll(sources(entry, file, lax));
-              }
-            });
+    for (var file : sections.files("apt", "\\.list|\\.sources").entrySet()) {
+      boolean oneLineFormat = file.getKey().endsWith(".list");
+      for (var entry : oneLineFormat ? oneLiners(file.getValue()) : stanzas(file.getValue())) {
+        all.addAll(sources(entry, file.getKey(), lax));
+      }
+    }
     return all;
   }
 

@@ -25,15 +25,12 @@ final class Conda {
 
   static List<Software> packages(Sections sections) {
     List<Software> all = new ArrayList<>();
-    sections
-        .files("conda", "\\.json")
-        .forEach(
-            (file, fields) -> {
-              Matcher record = RECORD.matcher(file);
-              if (record.matches()) {
-                all.add(read(record, fields));
-              }
-            });
+    for (var file : sections.files("conda", "\\.json").entrySet()) {
+      Matcher record = RECORD.matcher(file.getKey());
+      if (record.matches()) {
+        all.add(read(record, file.getValue()));
+      }
+    }
     return all;
   }
 

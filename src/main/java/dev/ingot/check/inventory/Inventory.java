@@ -51,10 +51,10 @@ public record Inventory(
     Sections sections = new Sections(lines);
     List<Software> software =
         Stream.of(
-                SystemPackages.read(sections),
-                PythonPackages.read(sections),
+                InstalledSoftware.systemPackages(sections),
+                InstalledSoftware.pythonPackages(sections),
                 Conda.packages(sections),
-                KernelModules.read(sections))
+                InstalledSoftware.kernelModules(sections))
             .flatMap(List::stream)
             .sorted(Software.ORDER)
             .toList();

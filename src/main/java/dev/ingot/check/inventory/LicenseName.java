@@ -1,6 +1,5 @@
 package dev.ingot.check.inventory;
 
-import dev.ingot.check.Glob;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package dev.ingot.check.inventory;
 
-import dev.ingot.check.Glob;
 import dev.ingot.system.Failure;
 import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.ScalarSchema;
@@ -16,6 +15,9 @@ public record PackageSpec(String name, Optional<String> version) {
       Pattern.compile(
           "([A-Za-z0-9](?:[A-Za-z0-9+._:-]*[A-Za-z0-9+])?)"
               + "(?:=([A-Za-z0-9](?:[A-Za-z0-9+._:~^*-]*[A-Za-z0-9+~*])?))?");
+
+  public static final ListSchema<PackageSpec> LIST =
+      listOf(ScalarSchema.parsed(PackageSpec::parse));
 
   public static PackageSpec parse(String text) {
     Matcher form = FORM.matcher(text);

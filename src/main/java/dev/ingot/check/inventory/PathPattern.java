@@ -1,6 +1,5 @@
 package dev.ingot.check.inventory;
 
-import dev.ingot.check.Glob;
 import dev.ingot.system.Failure;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.BitSet;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** The output of {@code inventory.sh}, cut at its headings. A heading may come many times. */
 final class Sections {
@@ -35,16 +35,15 @@ final class Sections {
    * Lines of exactly so many tab-separated fields. Any other is a failure, as it may be a package.
    */
   List<List<String>> rows(String section, int fields) {
-    return lines(section).stream()
-        .map(
-            line -> {
-              List<String> row = List.of(line.split("\t", fields));
-              if (row.size() != fields) {
-                throw unknown(section, line);
-              }
-              return row;
-            })
-        .toList();
+    List<List<String>> rows = new ArrayList<>();
+    for (String line : lines(section)) {
+      List<String> row = List.of(line.split("\t", fields));
+      if (row.size() != fields) {
+        throw unknown(section, line);
+      }
+      rows.add(row);
+    }
+    return rows;
   }
 
   /** The PATH:LINE lines by file. A path may hold a colon, so {@code ending} says how it ends. */
@@ -76,7 +75,7 @@ final class Sections {
   }
 
   static List<String> words(String text) {
-    return Stream.of(text.split("\\s+")).filter(word -> !word.isEmpty()).toList();
+    return List.of(StringUtils.split(text));
   }
 
   /** Truth, as apt and dnf spell it. */

@@ -1,6 +1,5 @@
 package dev.ingot.check.inventory;
 
-import dev.ingot.check.Glob;
 import dev.ingot.system.Text;
 import java.util.Comparator;
 import java.util.List;

@@ -50,11 +50,11 @@ record Anchor(List<String> lines) {
     return stamp.lookingAt() ? stamp.group(1) : "";
   }
 
-  Extent locateIn(Log log, Output output) {
+  Log.Extent locateIn(Log log, Output output) {
     Search search = new Search();
     log.forEachLine(output, search);
     boolean whole = lines.isEmpty() ? search.seen < FITS_ANY_BUFFER : search.end > 0;
-    return new Extent(log, search.seen, search.end, whole);
+    return new Log.Extent(log, search.seen, search.end, whole);
   }
 
   /** Finds the first whole match, or else the part of the anchor with which the log now begins. */

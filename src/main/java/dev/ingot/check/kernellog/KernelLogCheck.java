@@ -5,13 +5,12 @@ import dev.ingot.check.CheckContext;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Evidence;
 import dev.ingot.check.Finding;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Kind;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
 import dev.ingot.system.Text;
-import dev.ingot.yaml.Key;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,7 @@ import java.util.stream.Stream;
  *
  * @param before the end of each log when the run began
  */
-public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Anchor> before)
+public record KernelLogCheck(Optional<Since> since, ProfileRules own, Map<Log, Anchor> before)
     implements Check {
   /** Where the lines to judge begin. */
   enum Since {
@@ -32,19 +31,17 @@ public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Ancho
     RUN
   }
 
-  private static final Key<Since> SINCE =
-      Key.optional(
-          "since",
-          ScalarSchema.oneOf(Since.class),
-          "By default, run for a container image and boot otherwise.");
-
   public static final CheckType TYPE =
-      new CheckType(
+      CheckType.of(
           "kernel-log",
           Stage.HARDWARE,
-          RecordSchema.of(
-              List.of(SINCE, OwnRules.IGNORE, OwnRules.FAIL, OwnRules.WARN),
-              values -> new KernelLogCheck(values.get(SINCE), OwnRules.read(values), Map.of())));
+          Keys.of(
+              (since, own) -> new KernelLogCheck(since, own, Map.of()),
+              Keys.optional(
+                  "since",
+                  ScalarSchema.oneOf(Since.class),
+                  "Defaults to run for a container image, and to boot otherwise."),
+              ProfileRules.KEYS));
 
   private static final String BANNER = "Linux version ";
 
@@ -82,7 +79,7 @@ public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Ancho
   @Override
   public Finding judge(Evidence evidence) {
     Output output = evidence.machine();
-    List<Extent> logs =
+    List<Log.Extent> logs =
         Stream.of(Log.values())
             .filter(log -> !ofTheRun() || before.containsKey(log))
             .map(log -> before.getOrDefault(log, Anchor.NONE).locateIn(log, output))
@@ -94,12 +91,12 @@ public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Ancho
           .quoting("tried dmesg and journalctl -k")
           .remedy(GET_ACCESS);
     }
-    Extent first = logs.get(0);
+    Log.Extent first = logs.get(0);
     if (ofTheRun() ? first.isWhole() : logs.size() == 1) {
       return judge(first, true, evidence);
     }
     // The ring buffer wrapped. The journal may have the lines that it lost, but may also lag.
-    Extent last = logs.get(logs.size() - 1);
+    Log.Extent last = logs.get(logs.size() - 1);
     boolean recovered = !ofTheRun() || last.isWhole();
     Finding left = judge(first, recovered, evidence);
     if (!recovered) {
@@ -109,9 +106,9 @@ public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Ancho
     return left.status().compareTo(kept.status()) < 0 ? left : kept;
   }
 
-  private Finding judge(Extent extent, boolean whole, Evidence evidence) {
-    Rulebook rules = new Rulebook();
-    Tally tally = new Tally();
+  private Finding judge(Log.Extent extent, boolean whole, Evidence evidence) {
+    BuiltInRules rules = new BuiltInRules();
+    MatchSummary tally = new MatchSummary();
     AtomicBoolean reachesBack = new AtomicBoolean(ofTheRun());
     extent.forEachNewLine(
         evidence.machine(),
@@ -126,7 +123,7 @@ public record KernelLogCheck(Optional<Since> since, OwnRules own, Map<Log, Ancho
           }
         });
     if (!whole) {
-      tally.add(new RuleMatch(Rule.LINES_LOST, 0, Rule.LINES_LOST.summary(), ""));
+      tally.add(new Rule.Match(Rule.LINES_LOST, 0, Rule.LINES_LOST.summary(), ""));
     }
     String scope = Text.count(extent.lines() - extent.old(), ofTheRun() ? "new line" : "line");
     String caveat = reachesBack.get() ? "" : ", which does not go back to the boot";

@@ -3,6 +3,7 @@ package dev.ingot.check.kernellog;
 import dev.ingot.check.Output;
 import dev.ingot.system.Text;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Where the kernel's messages are read, in order of preference. */
@@ -45,5 +46,24 @@ enum Log {
 
   private String heading() {
     return HEADING + Text.enumName(this);
+  }
+
+  /**
+   * How much of a log there is.
+   *
+   * @param old how many of its lines were there before the run
+   * @param isWhole whether it has every line that was logged since
+   */
+  record Extent(Log log, long lines, long old, boolean isWhole) {
+    void forEachNewLine(Output output, Consumer<String> action) {
+      AtomicLong seen = new AtomicLong();
+      log.forEachLine(
+          output,
+          line -> {
+            if (seen.incrementAndGet() > old) {
+              action.accept(line);
+            }
+          });
+    }
   }
 }

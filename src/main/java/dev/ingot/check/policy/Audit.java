@@ -1,9 +1,11 @@
 package dev.ingot.check.policy;
 
+import dev.ingot.check.Finding;
 import dev.ingot.check.inventory.Inventory;
 import dev.ingot.check.inventory.PathPattern;
 import dev.ingot.check.inventory.Software;
 import dev.ingot.check.inventory.Source;
+import dev.ingot.check.policy.Policy.Allowance;
 import dev.ingot.system.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,7 +21,7 @@ final class Audit {
   private static final int NAMED_IN_A_SUMMARY = 5;
 
   /** Something that a rule caught: in a word for the summary, and in full for the evidence. */
-  record Hit(String name, String detail) {}
+  private record Hit(String name, String detail) {}
 
   private final Policy policy;
   private final Inventory inventory;
@@ -35,15 +37,27 @@ final class Audit {
     inventory.software().forEach(this::examinePackage);
   }
 
-  List<Hit> denied() {
-    return denied;
+  Finding finding() {
+    return verdict().quoting(evidence());
   }
 
-  List<Hit> doubtful() {
-    return doubtful;
+  private Finding verdict() {
+    if (!denied.isEmpty()) {
+      return Finding.fail("denied: %s%s", some(denied), exceptions())
+          .remedy(
+              "Remove it from the image or its base, or list it under \"policy.allow\" with a reason.");
+    }
+    if (policy.concernsPackages() && !inventory.knowsSystemPackages()) {
+      return Finding.error("the image has no list of system packages that dpkg, rpm or apk knows");
+    }
+    if (!doubtful.isEmpty()) {
+      return Finding.warn("no licence is declared by %s%s", some(doubtful), exceptions())
+          .remedy("Look each up and list it under \"policy.allow\", or set \"unknownLicense\".");
+    }
+    return Finding.pass("%s%s", scope(), exceptions());
   }
 
-  String scope() {
+  private String scope() {
     return "nothing is denied among %s and %d %s"
         .formatted(
             Text.count(inventory.software().size(), "package"),
@@ -52,62 +66,56 @@ final class Audit {
   }
 
   /** The end of a summary: each allowance that was needed, and its reason. */
-  String exceptions() {
+  private String exceptions() {
     return allowed.entrySet().stream()
         .map(entry -> "; allowed %s: %s".formatted(some(entry.getValue()), entry.getKey().reason()))
         .collect(Collectors.joining());
   }
 
   /** Never empty, or a report would quote the whole inventory. What matters most comes last. */
-  String evidence() {
+  private String evidence() {
     List<String> lines = new ArrayList<>();
     allowed.forEach(
         (allowance, hits) -> lines.add("allowed %s: %s".formatted(some(hits), allowance.reason())));
-    policy.allowances().stream()
-        .filter(allowance -> !allowed.containsKey(allowance))
-        .forEach(
-            idle ->
-                lines.add(
-                    "nothing needed the allowance of %s %s"
-                        .formatted(Text.enumName(idle.kind()), idle.pattern())));
+    for (Allowance allowance : policy.allowances()) {
+      if (!allowed.containsKey(allowance)) {
+        String kind = Text.enumName(allowance.kind());
+        lines.add("nothing needed the allowance of %s %s".formatted(kind, allowance.pattern()));
+      }
+    }
     doubtful.forEach(hit -> lines.add(hit.detail()));
     denied.forEach(hit -> lines.add(hit.detail()));
     return lines.isEmpty() ? scope() : String.join("\n", lines);
   }
 
-  static String some(List<Hit> hits) {
+  private static String some(List<Hit> hits) {
     return Text.firstFew(hits.stream().map(Hit::name).distinct().toList(), NAMED_IN_A_SUMMARY);
   }
 
   private void examinePath(String path) {
-    first(policy.paths(), pattern -> pattern.matches(path))
-        .map(pattern -> new Hit(path, "%s matches %s in denyPaths".formatted(path, pattern)))
-        .ifPresent(
-            hit ->
-                note(
-                    hit,
-                    denied,
-                    allowance(Allowance.Kind.PATH, it -> new PathPattern(it).matches(path))));
+    Optional<PathPattern> rule = first(policy.paths(), pattern -> pattern.matches(path));
+    if (rule.isPresent()) {
+      Hit hit = new Hit(path, "%s matches %s in denyPaths".formatted(path, rule.get()));
+      note(hit, denied, allowance(Allowance.Kind.PATH, it -> new PathPattern(it).matches(path)));
+    }
   }
 
   private void examineSource(Source source) {
-    first(policy.repositories(), source::isNamedUnderAnyScheme)
-        .map(
-            pattern ->
-                new Hit(
-                    "repository " + source.names().get(0),
-                    "%s matches %s in denyRepositories".formatted(source, pattern)))
-        .ifPresent(hit -> note(hit, denied, allowance(Allowance.Kind.REPOSITORY, source::isNamed)));
+    Optional<String> rule = first(policy.repositories(), source::isNamedUnderAnyScheme);
+    if (rule.isPresent()) {
+      String detail = "%s matches %s in denyRepositories".formatted(source, rule.get());
+      Hit hit = new Hit("repository " + source.names().get(0), detail);
+      note(hit, denied, allowance(Allowance.Kind.REPOSITORY, source::isNamed));
+    }
   }
 
   private void examinePackage(Software software) {
     Optional<Allowance> exempt = allowance(Allowance.Kind.PACKAGE, software::isNamed);
-    first(policy.packages(), software::isNamed)
-        .map(
-            pattern ->
-                new Hit(
-                    software.name(), "%s matches %s in denyPackages".formatted(software, pattern)))
-        .ifPresent(hit -> note(hit, denied, exempt));
+    Optional<String> rule = first(policy.packages(), software::isNamed);
+    if (rule.isPresent()) {
+      String detail = "%s matches %s in denyPackages".formatted(software, rule.get());
+      note(new Hit(software.name(), detail), denied, exempt);
+    }
     if (!policy.licenses().isEmpty()) {
       software.licenses().forEach(license -> examineLicense(software, license, exempt));
     }
@@ -118,12 +126,12 @@ final class Audit {
   }
 
   private void examineLicense(Software software, String license, Optional<Allowance> exempt) {
-    if (!LicenseTerms.bind(license, policy.licenses(), name -> false)) {
+    if (!LicenseExpression.isDenied(license, policy.licenses(), name -> false)) {
       return;
     }
     List<Allowance> used = new ArrayList<>();
     boolean stillBound =
-        LicenseTerms.bind(
+        LicenseExpression.isDenied(
             license,
             policy.licenses(),
             name -> {

@@ -25,7 +25,7 @@ final class Patterns {
   static final ScalarSchema<String> LICENSE =
       ScalarSchema.parsed(
           text -> {
-            if (!LicenseTerms.isOneName(ScalarSchema.TEXT.parse(text))) {
+            if (!LicenseExpression.isOneName(ScalarSchema.TEXT.parse(text))) {
               throw Failure.input(
                   "expected one licence, with no wildcard but *, not \"%s\"".formatted(text));
             }
@@ -36,7 +36,7 @@ final class Patterns {
   static final ScalarSchema<String> DENIED_LICENSE =
       ScalarSchema.parsed(
           text -> {
-            Optional<String> meant = LicenseSlips.correction(LICENSE.parse(text));
+            Optional<String> meant = LicenseTypos.correction(LICENSE.parse(text));
             if (meant.isPresent()) {
               throw Failure.input(
                   "unknown licence \"%s\"%s If not, write \"*%s\""
@@ -44,6 +44,9 @@ final class Patterns {
             }
             return text;
           });
+
+  static final ScalarSchema<String> ALLOWED_PATH =
+      ScalarSchema.parsed(text -> PathPattern.SCHEMA.parse(text).text());
 
   private static final Pattern FOREIGN_TO_A_PATH =
       Pattern.compile("[?|\\\\]|\\[.+]|\\{.*,.*}|[, ]/|\\$$");

@@ -1,6 +1,6 @@
 package dev.ingot.check.suite;
 
-import dev.ingot.check.Cards;
+import dev.ingot.check.CardCheck;
 import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.CheckType;
 import dev.ingot.check.Stage;
@@ -60,7 +60,8 @@ public final class AcceleratorDefaults {
     String stage = check.text(CheckDefinition.STAGE.name()).orElse(type.stage().toString());
     return stage.equals(Stage.HARDWARE.toString())
         && !type.name().equals(DEVICES)
-        && (type.stage() != Stage.HARDWARE || type.schema().keys().contains(Cards.COUNT));
+        && (type.stage() != Stage.HARDWARE
+            || type.schema().keys().containsAll(CardCheck.COUNT.all()));
   }
 
   private static Mapping needingDevices(Mapping check) {

@@ -1,7 +1,11 @@
 package dev.ingot.check.suite;
 
 import dev.ingot.check.CheckType;
-import dev.ingot.check.boot.BootChecks;
+import dev.ingot.check.boot.BootcCheck;
+import dev.ingot.check.boot.KernelArgsCheck;
+import dev.ingot.check.boot.LoadedCheck;
+import dev.ingot.check.boot.ModulesCheck;
+import dev.ingot.check.boot.UnitsCheck;
 import dev.ingot.check.general.CommandCheck;
 import dev.ingot.check.general.FileCheck;
 import dev.ingot.check.general.LibrariesCheck;
@@ -34,14 +38,16 @@ public final class CheckTypes {
           KernelLogCheck.TYPE,
           FrameworkCheck.TYPE,
           MountCheck.TYPE,
-          ServiceCheck.TYPE);
+          ServiceCheck.TYPE,
+          BootcCheck.TYPE,
+          ModulesCheck.TYPE,
+          LoadedCheck.TYPE,
+          UnitsCheck.TYPE,
+          KernelArgsCheck.TYPE);
 
   public static final List<CheckType> ALL =
-      Stream.of(
-              GENERAL.stream(),
-              BootChecks.ALL.stream(),
-              Vendors.ALL.stream().flatMap(vendor -> vendor.checks().stream()))
-          .flatMap(types -> types)
+      Stream.concat(
+              GENERAL.stream(), Vendors.ALL.stream().flatMap(vendor -> vendor.checks().stream()))
           .toList();
 
   private CheckTypes() {}

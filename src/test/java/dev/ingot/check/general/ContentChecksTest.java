@@ -3,7 +3,6 @@ package dev.ingot.check.general;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ingot.check.BoundedRegex;
 import dev.ingot.check.Status;
 import dev.ingot.report.CheckResult;
 import dev.ingot.rig.BareRun;

@@ -191,7 +191,7 @@ class KernelLogCheckTest {
   }
 
   private static Optional<Blame> blameOnBootc(String log) {
-    OwnRules none = new OwnRules(List.of(), List.of(), List.of());
+    ProfileRules none = new ProfileRules(List.of(), List.of(), List.of());
     return new KernelLogCheck(Optional.empty(), none, Map.of())
         .judge(new Evidence(Map.of(Probe.Scope.MACHINE, dmesg(log)), Blame.IMAGE))
         .blame();

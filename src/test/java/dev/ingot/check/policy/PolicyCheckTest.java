@@ -84,7 +84,8 @@ class PolicyCheckTest {
           """)
   void aLicenceIsDeniedHoweverItIsSpeltUnlessThereIsAChoice(
       String pattern, String declared, boolean denied) {
-    assertThat(LicenseTerms.bind(declared, List.of(pattern), name -> false)).isEqualTo(denied);
+    assertThat(LicenseExpression.isDenied(declared, List.of(pattern), name -> false))
+        .isEqualTo(denied);
   }
 
   @Test
@@ -98,8 +99,12 @@ class PolicyCheckTest {
                   .mapToObj(words::get)
                   .collect(Collectors.joining())
               + " X";
-      assertThat(LicenseTerms.bind(declared, List.of("*"), name -> false)).as(declared).isTrue();
-      assertThat(LicenseTerms.bind(declared, List.of("*"), name -> true)).as(declared).isFalse();
+      assertThat(LicenseExpression.isDenied(declared, List.of("*"), name -> false))
+          .as(declared)
+          .isTrue();
+      assertThat(LicenseExpression.isDenied(declared, List.of("*"), name -> true))
+          .as(declared)
+          .isFalse();
     }
   }
 

@@ -10,22 +10,25 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /**
  * Tells a misspelt SPDX name from one of the many names that SPDX does not list: it matches no
  * listed licence, and is one slip of a finger away from one.
  */
-final class LicenseSlips {
+final class LicenseTypos {
   // Short names lie close together: ISSL is not SISSL, nor EDL-1.0 EPL-1.0, nor OpenSSH OpenSSL.
   private static final int SHORTEST_WITH_A_MISSING_LETTER = 5;
   private static final int SHORTEST_WITH_A_WRONG_LETTER = 8;
 
+  private static final DamerauLevenshteinDistance WITH_SWAPS = new DamerauLevenshteinDistance(1);
   private static final Pattern STEM = Pattern.compile("(.*?)(?:\\.?(\\*)|(\\+))?", Pattern.DOTALL);
 
   /** Each id, and its shorter forms, by their folded spelling. */
   private static final Map<String, String> KNOWN = known();
 
-  private LicenseSlips() {}
+  private LicenseTypos() {}
 
   /** What was probably meant, if the pattern is misspelt. */
   static Optional<String> correction(String pattern) {
@@ -40,47 +43,38 @@ final class LicenseSlips {
     String stem = LicenseName.folded(parts.group(1));
     String ending = parts.group(2) != null ? "*" : parts.group(3) != null ? "+" : "";
     return KNOWN.entrySet().stream()
-        .filter(name -> Slip.between(stem, name.getKey()) != Slip.TOO_MANY)
+        .filter(name -> Typo.between(stem, name.getKey()) != Typo.TOO_MANY)
         .min(
             Comparator.comparing(
-                    (Map.Entry<String, String> name) -> Slip.between(stem, name.getKey()))
+                    (Map.Entry<String, String> name) -> Typo.between(stem, name.getKey()))
                 .thenComparing(name -> -name.getKey().length()))
         .map(name -> name.getValue() + ending);
   }
 
   /** The likeliest first. */
-  private enum Slip {
+  private enum Typo {
     NONE,
     SWAP,
     LETTER,
     TOO_MANY;
 
-    static Slip between(String written, String name) {
-      int same = 0;
-      while (same < Math.min(written.length(), name.length())
-          && written.charAt(same) == name.charAt(same)) {
-        same++;
+    static Typo between(String written, String name) {
+      int distance = WITH_SWAPS.apply(written, name);
+      if (distance != 1) {
+        return distance == 0 ? NONE : TOO_MANY;
       }
-      String one = written.substring(same);
-      String other = name.substring(same);
-      if (one.equals(other)) {
-        return NONE;
+      int at = StringUtils.indexOfDifference(written, name);
+      if (written.length() != name.length()) {
+        boolean missing = written.length() < name.length();
+        boolean likely = missing || (at > 0 && written.charAt(at) == written.charAt(at - 1));
+        return likely && written.length() >= SHORTEST_WITH_A_MISSING_LETTER ? LETTER : TOO_MANY;
       }
-      if (one.length() > 1 && other.equals("" + one.charAt(1) + one.charAt(0) + one.substring(2))) {
+      if (!written.endsWith(name.substring(at + 1))) {
         return SWAP;
       }
-      boolean missing = !other.isEmpty() && one.equals(other.substring(1));
-      boolean doubled = same > 0 && one.equals(written.charAt(same - 1) + other);
-      // One digit for another is another licence, as BSD-0-Clause is.
-      boolean wrong =
-          !one.isEmpty()
-              && !other.isEmpty()
-              && one.substring(1).equals(other.substring(1))
-              && !(Character.isDigit(one.charAt(0)) && Character.isDigit(other.charAt(0)));
-      return ((missing || doubled) && written.length() >= SHORTEST_WITH_A_MISSING_LETTER)
-              || (wrong && written.length() >= SHORTEST_WITH_A_WRONG_LETTER)
-          ? LETTER
-          : TOO_MANY;
+      // A different digit means a different licence, such as BSD-0-Clause.
+      boolean digits = Character.isDigit(written.charAt(at)) && Character.isDigit(name.charAt(at));
+      return !digits && written.length() >= SHORTEST_WITH_A_WRONG_LETTER ? LETTER : TOO_MANY;
     }
   }
 

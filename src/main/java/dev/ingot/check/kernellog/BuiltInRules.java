@@ -1,13 +1,12 @@
 package dev.ingot.check.kernellog;
 
+import dev.ingot.check.Keys;
 import dev.ingot.check.Vendor;
 import dev.ingot.check.vendor.Vendors;
 import dev.ingot.system.Resources;
-import dev.ingot.yaml.Key;
 import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.Node;
 import dev.ingot.yaml.Problems;
-import dev.ingot.yaml.RecordSchema;
 import dev.ingot.yaml.ScalarSchema;
 import dev.ingot.yaml.SourceLocation;
 import dev.ingot.yaml.YamlReader;
@@ -20,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The shipped rules: a file named for each vendor, and one for the bus. The first match wins. */
-final class Rulebook {
+final class BuiltInRules {
   /** Rules for the lines that hold one of some words, or for every line if there are none. */
   private record Section(List<String> from, List<Rule> rules) {
     boolean covers(String line) {
@@ -33,15 +32,16 @@ final class Rulebook {
     }
   }
 
-  private static final Key<List<String>> FROM =
-      Key.optional(
-          "from", ListSchema.of(ScalarSchema.TEXT), "Words by which the driver's lines are known.");
-  private static final Key<List<Rule>> RULES =
-      Key.required("rules", ListSchema.of(Rule.SCHEMA), "The rules.");
   private static final ListSchema<Section> FILE =
       ListSchema.of(
-          RecordSchema.of(
-              List.of(FROM, RULES), values -> new Section(values.list(FROM), values.list(RULES))));
+          Keys.of(
+                  Section::new,
+                  Keys.list(
+                      "from",
+                      ListSchema.of(ScalarSchema.TEXT),
+                      "Words that mark a driver's lines."),
+                  Keys.required("rules", ListSchema.of(Rule.SCHEMA), "The rules."))
+              .schema());
 
   private static final List<Section> SECTIONS =
       Stream.concat(Vendors.ALL.stream().map(Vendor::name), Stream.of("platform"))
@@ -51,14 +51,14 @@ final class Rulebook {
   /** Making a matcher costs more than using it, and a log may have millions of lines. */
   private final IdentityHashMap<Pattern, Matcher> matchers = new IdentityHashMap<>();
 
-  Optional<RuleMatch> match(String line) {
+  Optional<Rule.Match> match(String line) {
     String text = line.toLowerCase(Locale.ROOT);
     for (Section section : SECTIONS) {
       if (section.covers(text)) {
         for (Rule rule : section.rules()) {
-          Optional<RuleMatch> sighting = match(rule, text, line);
-          if (sighting.isPresent()) {
-            return sighting;
+          Optional<Rule.Match> found = match(rule, text, line);
+          if (found.isPresent()) {
+            return found;
           }
         }
       }
@@ -66,18 +66,16 @@ final class Rulebook {
     return Optional.empty();
   }
 
-  private Optional<RuleMatch> match(Rule rule, String text, String line) {
-    for (int i = 0; i < rule.wordings().size(); i++) {
+  private Optional<Rule.Match> match(Rule rule, String text, String line) {
+    for (int i = 0; i < rule.patterns().size(); i++) {
       Matcher matcher =
-          matchers.computeIfAbsent(rule.wordings().get(i), each -> each.matcher("")).reset(text);
+          matchers.computeIfAbsent(rule.patterns().get(i), each -> each.matcher("")).reset(text);
       if (matcher.find()) {
         String summary = rule.summary();
-        return Optional.of(
-            new RuleMatch(
-                rule,
-                i,
-                summary.contains("$1") ? summary.replace("$1", matcher.group(1)) : summary,
-                line));
+        if (summary.contains("$1")) {
+          summary = summary.replace("$1", matcher.group(1));
+        }
+        return Optional.of(new Rule.Match(rule, i, summary, line));
       }
     }
     return Optional.empty();
@@ -86,7 +84,8 @@ final class Rulebook {
   private static List<Section> read(String name) {
     Problems problems = new Problems();
     Node written =
-        YamlReader.read(Resources.text(Rulebook.class, name), SourceLocation.of(name), problems);
+        YamlReader.read(
+            Resources.text(BuiltInRules.class, name), SourceLocation.of(name), problems);
     Node conformed = FILE.validate(written, name, problems);
     problems.throwIfAny();
     return FILE.read(conformed);

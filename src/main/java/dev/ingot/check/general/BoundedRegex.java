@@ -1,4 +1,4 @@
-package dev.ingot.check;
+package dev.ingot.check.general;
 
 import dev.ingot.system.Failure;
 import dev.ingot.yaml.ScalarSchema;

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /**
  * Reads what a package declares: an SPDX expression, Debian's or Fedora's older kind, or free text.
  */
-final class LicenseTerms {
+final class LicenseExpression {
 
   private static final int MAX_DEPTH = 20;
   private static final Pattern OPERATOR =
@@ -23,7 +23,7 @@ final class LicenseTerms {
   private final Predicate<LicenseName> denied;
   private int next;
 
-  private LicenseTerms(String text, Predicate<LicenseName> denied) {
+  private LicenseExpression(String text, Predicate<LicenseName> denied) {
     this.denied = denied;
     Matcher operator = OPERATOR.matcher(text);
     int from = 0;
@@ -45,11 +45,11 @@ final class LicenseTerms {
    *
    * @param excused asked only about a licence that one of the patterns denies
    */
-  static boolean bind(String declared, List<String> patterns, Predicate<LicenseName> excused) {
+  static boolean isDenied(String declared, List<String> patterns, Predicate<LicenseName> excused) {
     Predicate<LicenseName> denied =
         name -> patterns.stream().anyMatch(name::mayMatch) && !excused.test(name);
     String text = LicenseName.shortened(declared);
-    LicenseTerms terms = new LicenseTerms(text, denied);
+    LicenseExpression terms = new LicenseExpression(text, denied);
     List<String> names =
         terms.tokens.stream().filter(token -> !OPERATOR.matcher(token).matches()).toList();
     if (terms.tokens.contains("or")

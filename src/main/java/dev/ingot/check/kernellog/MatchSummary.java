@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Folds the lines that matched into one finding, in bounded memory. */
-final class Tally {
+final class MatchSummary {
   private static final int MAX_KINDS = 100;
   private static final int MAX_DEVICES = 4;
 
@@ -44,7 +44,7 @@ final class Tally {
     ignored++;
   }
 
-  void add(RuleMatch match) {
+  void add(Rule.Match match) {
     // Past the limit a rule's variants share one entry, so that a fault is still never dropped.
     boolean room = troubles.size() < MAX_KINDS || troubles.containsKey(match.summary());
     String summary = room ? match.summary() : match.rule().summary().replace("$1", "(others)");
@@ -112,8 +112,8 @@ final class Tally {
       return rule.status() == Status.FAIL;
     }
 
-    void add(RuleMatch match) {
-      byWording.merge(match.wording(), 1L, Long::sum);
+    void add(Rule.Match match) {
+      byWording.merge(match.pattern(), 1L, Long::sum);
       if (quoted.size() < QUOTED_FOR_EACH_KIND && !match.line().isEmpty()) {
         quoted.add(Text.shorten(match.line(), 300));
       }

@@ -1,32 +1,30 @@
 package dev.ingot.check.kernellog;
 
-import dev.ingot.check.BoundedRegex;
+import dev.ingot.check.Keys;
 import dev.ingot.check.Status;
-import dev.ingot.yaml.Key;
+import dev.ingot.check.general.BoundedRegex;
 import dev.ingot.yaml.ListSchema;
-import dev.ingot.yaml.Values;
 import java.util.List;
 import java.util.Optional;
 
 /** A profile's rules. They come before the shipped ones, and so can silence or regrade a line. */
-record OwnRules(
+record ProfileRules(
     List<BoundedRegex> ignored, List<BoundedRegex> faults, List<BoundedRegex> warnings) {
-  static final Key<List<BoundedRegex>> IGNORE =
-      key("ignore", "Regular expressions for lines to pass over.");
-  static final Key<List<BoundedRegex>> FAIL =
-      key("fail", "Regular expressions for lines that fail the check.");
-  static final Key<List<BoundedRegex>> WARN =
-      key("warn", "Regular expressions for lines that only warn.");
+  private static final ListSchema<BoundedRegex> REGEXES =
+      ListSchema.of(BoundedRegex.SCHEMA).distinct();
 
-  static OwnRules read(Values values) {
-    return new OwnRules(values.list(IGNORE), values.list(FAIL), values.list(WARN));
-  }
+  static final Keys<ProfileRules> KEYS =
+      Keys.of(
+          ProfileRules::new,
+          Keys.list("ignore", REGEXES, "Regular expressions for lines to ignore."),
+          Keys.list("fail", REGEXES, "Regular expressions for lines that fail the check."),
+          Keys.list("warn", REGEXES, "Regular expressions for lines that only warn."));
 
   boolean ignores(String line) {
     return firstIn(line, ignored).isPresent();
   }
 
-  Optional<RuleMatch> match(String line) {
+  Optional<Rule.Match> match(String line) {
     return firstIn(line, faults)
         .map(expression -> match(Status.FAIL, expression, line))
         .or(() -> firstIn(line, warnings).map(expression -> match(Status.WARN, expression, line)));
@@ -41,14 +39,10 @@ record OwnRules(
     return Optional.empty();
   }
 
-  private static RuleMatch match(Status status, BoundedRegex expression, String line) {
+  private static Rule.Match match(Status status, BoundedRegex expression, String line) {
     String summary = "a line matches " + expression;
     String remedy = "The profile lists it under \"%s\".".formatted(status);
-    return new RuleMatch(
+    return new Rule.Match(
         new Rule(status, Rule.Cause.HARDWARE, false, summary, remedy, List.of()), 0, summary, line);
-  }
-
-  private static Key<List<BoundedRegex>> key(String name, String description) {
-    return Key.optional(name, ListSchema.of(BoundedRegex.SCHEMA).distinct(), description);
   }
 }
