@@ -3,7 +3,7 @@ package dev.ingot.check;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.ingot.system.Text;
 
-/** Whose fault a failure is. Only the image's faults shut the gate. */
+/** What caused a failure. Only failures caused by the image block publishing. */
 public enum Blame {
   IMAGE,
   HOST;

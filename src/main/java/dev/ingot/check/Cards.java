@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** One vendor's cards and device nodes, as a machine shows them outside any image. */
+/** One vendor's cards and device nodes, as seen on the machine, outside any image. */
 public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
   public static final String USE_ANOTHER_RUNNER = "Run the job on another runner.";
 
@@ -13,13 +13,17 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
    *
    * @param driver "-" if none is bound
    */
-  public record Card(String address, String deviceId, String driver) {}
+  public record Card(String address, String deviceId, String driver) {
+    public boolean hasDriver() {
+      return !driver.equals("-");
+    }
+  }
 
   /** What a node is for. */
   public enum Role {
     CARD,
     COMMON,
-    /** Passed to a container, and proof of nothing. A partition of a card has such a node. */
+    /** Passed to containers, but not counted as a card. Partitions of a card have such nodes. */
     OTHER,
     /** A pattern of common nodes that matched none. */
     MISSING
@@ -28,16 +32,16 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
   /** A device node, and the number of the group that owns it. */
   public record Node(Role role, String path, String group) {}
 
-  /** The fragment whose output {@link #parse} reads. */
+  /** The script whose output {@link #parse} reads. */
   public static String script(Vendor vendor) {
     return vendor.shellLibrary() + "list_cards\nlist_nodes\n";
   }
 
-  public static Cards parse(Vendor vendor, Output survey) {
+  public static Cards parse(Vendor vendor, Output output) {
     return new Cards(
         vendor,
-        survey.rows("card", 3).stream().map(r -> new Card(r.get(0), r.get(1), r.get(2))).toList(),
-        survey.rows("node", 3).stream()
+        output.rows("card", 3).stream().map(r -> new Card(r.get(0), r.get(1), r.get(2))).toList(),
+        output.rows("node", 3).stream()
             .map(r -> new Node(Role.valueOf(r.get(0).toUpperCase(Locale.ROOT)), r.get(1), r.get(2)))
             .toList());
   }
@@ -55,12 +59,12 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
     return Math.min(withDriver().size(), paths(Role.CARD).size());
   }
 
-  /** Moves the blame from the image to the host, where the machine has too few cards to tell. */
+  /** Blames the host instead of the image if the machine has too few usable cards. */
   public Finding excusing(Finding finding, int needed, Blame kernelOwner) {
-    boolean driverIsTheImages =
+    boolean imageLacksDriver =
         onBus.size() >= needed && usable() == 0 && kernelOwner == Blame.IMAGE;
     if (usable() >= needed
-        || driverIsTheImages
+        || imageLacksDriver
         || !finding.blame().equals(Optional.of(Blame.IMAGE))) {
       return finding;
     }

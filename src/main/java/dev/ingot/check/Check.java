@@ -2,19 +2,19 @@ package dev.ingot.check;
 
 import java.util.Optional;
 
-/** Collects evidence with a shell, and judges it with none. */
+/** A probe collects evidence with shell scripts. The judge evaluates it, and runs nothing. */
 public interface Check {
   Probe probe();
 
-  /** Called only when each fragment ran to its end and its output arrived whole. */
+  /** Called only if every fragment finished and its complete output arrived. */
   Finding judge(Evidence evidence);
 
-  /** The check to run in this situation. */
+  /** This check, adapted to the image under test. */
   default Check in(CheckContext context) {
     return this;
   }
 
-  /** For a check of what changes during a run: a script for the machine, to run before all else. */
+  /** For checks that detect changes during a run: a script to run on the machine beforehand. */
   default Optional<String> baseline() {
     return Optional.empty();
   }

@@ -14,11 +14,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A check with the keys that every check takes.
+ * A check, together with the settings that all check types share.
  *
- * @param timeout the limit for one try
- * @param waitLimit how long to keep trying
- * @param advisory whether it only ever warns, and means nothing to the gate
+ * @param timeout the time limit for one attempt
+ * @param waitLimit how long to keep retrying
+ * @param advisory whether a failure is only a warning, which the gate ignores
  */
 public record CheckDefinition(
     String type,
@@ -40,17 +40,18 @@ public record CheckDefinition(
   public static final Key<Stage> STAGE =
       Key.optional("stage", ScalarSchema.oneOf(Stage.class), "Overrides the type's stage.");
   public static final Key<Duration> TIMEOUT =
-      Key.optional("timeout", ScalarSchema.DURATION, "The limit for one try. 60s by default.");
+      Key.optional(
+          "timeout", ScalarSchema.DURATION, "The time limit per attempt. Defaults to 60s.");
   public static final Key<Duration> WAIT =
-      Key.optional("wait", ScalarSchema.DURATION, "Try again until this much time has passed.");
+      Key.optional("wait", ScalarSchema.DURATION, "Retry until this much time has passed.");
   public static final Key<List<String>> NEEDS =
       Key.optional(
-          "needs", ListSchema.of(ScalarSchema.ANY).distinct(), "Checks that must hold first.");
+          "needs", ListSchema.of(ScalarSchema.ANY).distinct(), "Checks that must pass first.");
   private static final Key<Level> LEVEL =
       Key.optional(
-          "level", ScalarSchema.oneOf(Level.class), "With warn, the check is advice only.");
+          "level", ScalarSchema.oneOf(Level.class), "With warn, a failure is only a warning.");
   private static final Key<Boolean> DEFAULT =
-      Key.optional("default", ScalarSchema.FLAG, "With false, it runs only with --all or --only.");
+      Key.optional("default", ScalarSchema.FLAG, "If false, it runs only with --all or --only.");
 
   public static Schema<CheckDefinition> schema(List<CheckType> types) {
     Map<String, RecordSchema<CheckDefinition>> variants = new LinkedHashMap<>();
@@ -58,13 +59,10 @@ public record CheckDefinition(
       List<Key<?>> keys = new ArrayList<>(List.of(VariantSchema.TYPE));
       keys.addAll(type.schema().keys());
       keys.addAll(List.of(STAGE, TIMEOUT, WAIT, NEEDS, LEVEL, DEFAULT));
+      RecordSchema<Check> own = type.schema();
       variants.put(
           type.name(),
-          new RecordSchema<>(
-              keys,
-              values -> read(type, values),
-              type.schema().rule(),
-              type.schema().alternatives()));
+          new RecordSchema<>(keys, values -> read(type, values), own.rule(), own.alternatives()));
     }
     return new VariantSchema<>(variants);
   }
@@ -85,7 +83,7 @@ public record CheckDefinition(
     return values.get(TIMEOUT).orElse(DEFAULT_TIMEOUT);
   }
 
-  /** Whether the gate wants this check proven when its stage is required. */
+  /** Whether this check must pass before publishing, if its stage is required. */
   public boolean countsForGate() {
     return byDefault && !advisory;
   }

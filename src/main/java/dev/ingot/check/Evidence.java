@@ -7,9 +7,10 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The output of each fragment of a probe. The image's can never pose as the machine's.
+ * The output of each fragment of a probe. They are separate, so an image cannot forge the
+ * machine's.
  *
- * @param kernelOwner whoever brought the kernel and its drivers, and so answers for them
+ * @param kernelOwner what supplied the kernel and its drivers, and is blamed for their faults
  */
 public record Evidence(Map<Probe.Scope, Output> outputs, Blame kernelOwner) {
   public Output image() {

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * What a judge made of its evidence.
+ * The result of judging a probe's evidence.
  *
  * @param blame present if and only if it is a failure
  * @param remedy the next step, or empty
@@ -38,8 +38,8 @@ public record Finding(
 
   /** A failure's first line says what went wrong, and the rest what to do. */
   public static Finding error(Failure failure) {
-    String[] said = (failure.getMessage() + "\n").split("\n", 2);
-    return of(Status.ERROR, said[0]).remedy(said[1]);
+    String[] lines = (failure.getMessage() + "\n").split("\n", 2);
+    return of(Status.ERROR, lines[0]).remedy(lines[1]);
   }
 
   @FormatMethod
@@ -51,7 +51,7 @@ public record Finding(
     return new Finding(status, Optional.empty(), summary, "", "");
   }
 
-  /** Moves the blame of a failure, and leaves any other finding as it is. */
+  /** Sets the blame of a failure. Any other finding is returned unchanged. */
   public Finding blaming(Blame culprit) {
     return new Finding(status, blame.map(was -> culprit), summary, remedy, quote);
   }
@@ -60,7 +60,7 @@ public record Finding(
     return new Finding(status, blame, summary, nextStep, quote);
   }
 
-  /** The same, with each of its texts changed. */
+  /** Applies {@code change} to the summary, the remedy and the quote. */
   public Finding rewritten(UnaryOperator<String> change) {
     return new Finding(
         status, blame, change.apply(summary), change.apply(remedy), change.apply(quote));

@@ -12,16 +12,16 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * What a fragment printed, and how it ended.
+ * What a fragment printed, and its exit code.
  *
- * @param rest holds the lines after {@code stdout}, if there are very many
+ * @param rest a file with the lines after {@code stdout}, if the output is very long
  */
 public record Output(int exitCode, String stdout, String stderr, Optional<Path> rest) {
   public Output(int exitCode, String stdout, String stderr) {
     this(exitCode, stdout, stderr, Optional.empty());
   }
 
-  /** Hands over each line of standard output as it is, however many there are. */
+  /** Streams every line of standard output unchanged, including those in {@code rest}. */
   public void forEachLine(Consumer<String> lines) {
     stdout.lines().forEach(lines);
     if (rest.isPresent()) {

@@ -12,21 +12,21 @@ import java.util.Set;
 /**
  * The POSIX {@code sh} fragments that collect a check's evidence.
  *
- * @param cards what it needs. They are surveyed on the machine and given to the image, and a
- *     failure on a machine that has fewer is the host's
+ * @param cards the cards that it needs. They are looked up on the machine and passed to the image.
+ *     If the machine has fewer, a failure is blamed on the host
  */
 public record Probe(
     Map<Scope, String> fragments, Optional<Accelerator> cards, Set<Option> options) {
-  /** Where a fragment runs. With no image, or on a machine booted from it, all are one. */
+  /** Where a fragment runs. The scopes are the same if there is no image, or it was booted. */
   public enum Scope {
-    /** Outside the image: the survey of {@link Probe#cards}. */
+    /** Outside the image: lists the machine's cards, for {@link Probe#cards}. */
     CARDS,
     /** Outside the image. Only fixed code with validated values may run here. */
     MACHINE,
     IMAGE
   }
 
-  /** What few probes ask for. */
+  /** Special requirements of some probes. */
   public enum Option {
     /** The image gets as many cards as it needs, and no more. */
     NO_SPARE_CARDS,
@@ -34,13 +34,13 @@ public record Probe(
     LONG_OUTPUT,
     /** It must see every file, whoever the image's user is. In a container it runs as root. */
     AS_ROOT,
-    /** It gives up at the check's timeout, and gets a little longer to say so. */
+    /** It enforces the check's timeout itself, and gets a grace period to report it. */
     KEEPS_ITS_OWN_TIME,
-    /** It looks for what the other checks may cause, and so waits for them. */
+    /** It detects faults that the other checks may trigger, so it runs after them. */
     LAST,
-    /** What it prints may be private to the image, so a report holds only what its judge quotes. */
+    /** Its output may be confidential, so a report contains only what the judge quotes. */
     PRIVATE_OUTPUT,
-    /** It looks at what a boot changes, so beside a VM it runs in a container. */
+    /** It inspects files that booting changes, so the VM target runs it in a container. */
     BEFORE_BOOT
   }
 
@@ -59,13 +59,13 @@ public record Probe(
     return new Probe(all, Optional.of(needed), options);
   }
 
-  public Probe with(Option trait) {
-    Set<Option> all = EnumSet.of(trait);
+  public Probe with(Option option) {
+    Set<Option> all = EnumSet.of(option);
     all.addAll(options);
     return new Probe(fragments, cards, all);
   }
 
-  /** The text of a script that is packed beside {@code owner}, with its arguments set. */
+  /** The text of a script from {@code owner}'s resource directory, with its arguments set. */
   public static String script(Class<?> owner, String name, List<String> arguments) {
     return "set -- " + Sh.join(arguments) + "\n" + Resources.text(owner, name);
   }

@@ -3,9 +3,9 @@ package dev.ingot.check;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.ingot.system.Text;
 
-/** How far from the image's content a check looks. */
+/** What a check needs in order to run: only the image, a booted system, or real cards. */
 public enum Stage {
-  /** The content is whole and consistent. Needs no device. */
+  /** The content is complete and consistent. Needs no device. */
   IMAGE,
   /** It boots, modules load and units start. */
   BOOT,

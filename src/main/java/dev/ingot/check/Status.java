@@ -5,17 +5,17 @@ import dev.ingot.system.Text;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** How a check ended, worst first. */
+/** The outcome of a check, worst first. */
 public enum Status {
-  /** Seen not to hold. */
+  /** The check failed. */
   FAIL,
-  /** Could not be found out. Never counts as a pass. */
+  /** The check could not determine a result. Never counts as a pass. */
   ERROR,
   /** Works, but degraded. */
   WARN,
-  /** Seen to hold. */
+  /** The check passed. */
   PASS,
-  /** Not for this target, or not selected. */
+  /** Not applicable to this target, or not selected. */
   SKIP;
 
   public static Status worst(Stream<Status> statuses) {

@@ -11,15 +11,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What Ingot knows of one vendor's cards. {@code devices}, the preflight and the options of a
+ * What Ingot knows about one vendor's cards. {@code devices}, the preflight and the options of a
  * container all come from here, and never from an image's label.
  *
  * @param name as profiles write it
- * @param noun one card, in a message
+ * @param noun what messages call one card
  * @param drivers the kernel drivers that may be bound to a card
  * @param resources the names under which its device plug-in offers cards to Kubernetes
- * @param listCommand how the preflight sees that the image's own driver finds a card
- * @param checks the types of check that are for these cards alone
+ * @param listCommand how the preflight tests that the image's own tools find a card
+ * @param checks the check types that are specific to this vendor
  */
 public record Vendor(
     String name,
@@ -34,7 +34,7 @@ public record Vendor(
     List<CheckType> checks) {
 
   /**
-   * How a card shows on the bus, in hexadecimal.
+   * How to recognise a card on the PCI bus. IDs are hexadecimal.
    *
    * @param classes prefixes. A vendor's id is also on its bridges and its audio functions
    */
@@ -44,11 +44,11 @@ public record Vendor(
    * The device nodes, as shell patterns.
    *
    * @param perCard matches one node for each card
-   * @param common what a program needs besides; each pattern must match
+   * @param common the other nodes that a program needs; each pattern must match
    */
   public record Nodes(String perCard, List<String> common, Set<Trait> traits) {}
 
-  /** What sets some nodes apart. */
+  /** Special properties of a vendor's nodes. */
   public enum Trait {
     /** Any driver may have such a node, so one counts only if sysfs names this vendor. */
     AMONG_OTHERS,
@@ -59,9 +59,9 @@ public record Vendor(
   /**
    * How the cards get into a container.
    *
-   * @param optionalNodes patterns of more nodes to pass, where the machine has them
-   * @param options more options of {@code run}
-   * @param toolkitKind the CDI kind, where the vendor's toolkit must bring nodes and libraries
+   * @param optionalNodes patterns of additional nodes to pass if they exist
+   * @param options additional options for the engine's {@code run}
+   * @param toolkitKind the CDI kind, if the vendor's toolkit must inject nodes and libraries
    */
   public record DevicePassthrough(
       List<String> optionalNodes, List<String> options, Optional<String> toolkitKind) {}

@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** What a profile declares is checked without being asked for, under the check type's name. */
+/** Adds a check, named after its type, for each thing that a profile declares. */
 final class ImpliedChecks {
   /** Looks up a value in a profile. */
   private interface Lookup extends Function<Mapping, Optional<Node>> {}
@@ -40,8 +40,8 @@ final class ImpliedChecks {
    */
   private record Implication(CheckType type, Lookup section, Map<String, Lookup> defaults) {}
 
-  /** Cards go on starting after the boot has ended. */
-  private static final Duration CARDS_START = Duration.ofMinutes(3);
+  /** Cards can still be initialising after the boot has finished. */
+  private static final Duration CARD_STARTUP = Duration.ofMinutes(3);
 
   private static final Lookup LOAD = at(BootKeys.KERNEL, BootKeys.LOAD);
   private static final Lookup ARGS = at(BootKeys.KERNEL, BootKeys.ARGS);
@@ -67,7 +67,7 @@ final class ImpliedChecks {
               Map.of("names", LOAD, "blocked", at(BootKeys.KERNEL, BootKeys.BLOCK))),
           new Implication(KernelArgsCheck.TYPE, ARGS, Map.of("args", ARGS)),
           new Implication(
-              DevicesCheck.TYPE, at(Suite.ACCELERATOR), Map.of("wait", whenBootable(CARDS_START))),
+              DevicesCheck.TYPE, at(Suite.ACCELERATOR), Map.of("wait", whenBootable(CARD_STARTUP))),
           new Implication(
               PackagesCheck.TYPE,
               PACKAGES,
@@ -92,7 +92,7 @@ final class ImpliedChecks {
 
   private ImpliedChecks() {}
 
-  /** Adds the implied checks ahead of those that are written, which may adjust or remove them. */
+  /** Adds the implied checks before the explicit ones, which can override or remove them. */
   static Mapping addTo(Mapping profile) {
     String key = Suite.CHECKS.name();
     Node written = profile.get(key).orElse(Mapping.empty(profile.location()));

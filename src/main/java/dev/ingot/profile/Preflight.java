@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The script that each image carries for a job which already runs inside it, with no Java and no
- * engine. It trusts certificates that were mounted, and then climbs the ladder of {@code devices}.
+ * Generates the script that every image contains, for jobs that already run inside it without Java
+ * or an engine. It trusts mounted certificates, then runs the same tests as {@code devices}.
  */
 public final class Preflight {
   public static final String PATH = "/usr/libexec/ingot/preflight";
@@ -46,7 +46,7 @@ public final class Preflight {
     facts.put(
         "anchors",
         Stream.of(TrustStoreLayout.values()).map(TrustStoreLayout::anchors).collect(joining(" ")));
-    // The last is made if the image has none.
+    // The last store is created if the image has none.
     facts.put(
         "stores",
         Stream.of(TrustStoreLayout.RED_HAT, TrustStoreLayout.DEBIAN)
@@ -60,7 +60,7 @@ public final class Preflight {
     Vendor vendor = accelerator.vendor();
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("count", String.valueOf(accelerator.count()));
-    facts.put("passing", passing(vendor));
+    facts.put("passing", deviceOptions(vendor));
     facts.put("sighting", vendor.listCommand().command());
     facts.put("sighted", vendor.listCommand().expression());
     facts.put("toolkit", vendor.passthrough().toolkitKind().orElse(""));
@@ -70,8 +70,8 @@ public final class Preflight {
         + Resources.text(Preflight.class, "preflight-cards.sh");
   }
 
-  /** The options that an operator would write, with a directory for a pattern. */
-  private static String passing(Vendor vendor) {
+  /** The engine options to suggest to an operator. A pattern is replaced by its directory. */
+  private static String deviceOptions(Vendor vendor) {
     return vendor
         .passthrough()
         .toolkitKind()

@@ -48,7 +48,7 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
   private static final String ONE_KERNEL =
       "Keep exactly one kernel, as /usr/lib/modules/VERSION/vmlinuz.";
   private static final String REBUILD =
-      "Make it anew: dracut --no-hostonly --kver VERSION /usr/lib/modules/VERSION/initramfs.img.";
+      "Regenerate it: dracut --no-hostonly --kver VERSION /usr/lib/modules/VERSION/initramfs.img.";
   private static final String LAYOUT = "Start from a bootc base, and leave its layout as it is.";
 
   @Override
@@ -65,9 +65,9 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
 
   @Override
   public Finding judge(Evidence evidence) {
-    Output seen = evidence.image();
-    if (!seen.has("end") || seen.has("unreadable")) {
-      return Finding.error("cannot look through the image: %s", seen.errorLine());
+    Output output = evidence.image();
+    if (!output.has("end") || output.has("unreadable")) {
+      return Finding.error("cannot look through the image: %s", output.errorLine());
     }
     Faults faults = new Faults();
     if (!labelled) {
@@ -75,51 +75,47 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
           "the label " + LABEL + " is missing",
           "Build with \"kind: bootc\", which sets the label.");
     }
-    kernel(seen, faults);
-    layout(seen, faults);
-    for (KargsFile file : KargsFile.allIn(seen)) {
+    kernel(output, faults);
+    layout(output, faults);
+    for (KargsFile file : KargsFile.allIn(output)) {
       file.fault()
           .ifPresent(fault -> faults.add(fault, "Write kernel arguments under \"kernel.args\"."));
     }
-    checkVar(seen, faults);
-    List<String> absent = seen.column("no-unit").stream().distinct().toList();
+    checkVar(output, faults);
+    List<String> absent = output.column("no-unit").stream().distinct().toList();
     if (!absent.isEmpty()) {
       faults.add(
           "enabled, but no such unit: " + String.join(", ", absent),
           "Install the unit, or do not enable it.");
     }
-    List<String> lint = seen.column("lint");
-    if (seen.column("lint-status").stream().anyMatch(status -> !status.equals("0"))) {
-      List<String> complaints =
+    List<String> lint = output.column("lint");
+    if (output.column("lint-status").stream().anyMatch(status -> !status.equals("0"))) {
+      List<String> errors =
           lint.stream()
               .filter(line -> !line.matches("(Checks \\w+|Warnings|Lint warning): .*"))
               .toList();
       faults.add(
-          "bootc container lint failed: " + String.join(" ", complaints),
+          "bootc container lint failed: " + String.join(" ", errors),
           "Run bootc container lint in the image.");
     }
-    return faults
-        .finding()
-        .orElseGet(
-            () ->
-                sound(seen, lint)
-                    .quoting(lint.isEmpty() ? kernels(seen) : String.join("\n", lint)));
+    String quote = lint.isEmpty() ? kernels(output) : String.join("\n", lint);
+    return faults.finding().orElseGet(() -> lintResult(output, lint).quoting(quote));
   }
 
-  private static Finding sound(Output seen, List<String> lint) {
-    if (seen.has("lacks")) {
+  private static Finding lintResult(Output output, List<String> lint) {
+    if (output.has("lacks")) {
       return Finding.error(
-          "cannot look into the initramfs: the image lacks %s", seen.column("lacks").get(0));
+          "cannot look into the initramfs: the image lacks %s", output.column("lacks").get(0));
     }
-    String found = "kernel " + kernels(seen) + " with its initramfs, in bootc's layout";
-    if (seen.column("booted").contains("hidden")) {
+    String found = "kernel " + kernels(output) + " with its initramfs, in bootc's layout";
+    if (output.column("booted").contains("hidden")) {
       return Finding.warn("%s; but this machine does not show what the image has in /var", found)
           .remedy("Verify it --on container too.");
     }
-    if (!seen.has("program")) {
+    if (!output.has("program")) {
       return Finding.pass("%s; no lint, as the image has no bootc program", found);
     }
-    if (seen.has("booted")) {
+    if (output.has("booted")) {
       return Finding.pass("%s; no lint, which runs only in a container", found);
     }
     if (lint.stream().noneMatch(line -> line.startsWith("Checks passed"))) {
@@ -135,59 +131,59 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
         : Finding.warn("%s; bootc container lint warns of %s", found, String.join(", ", warnings));
   }
 
-  private static String kernels(Output seen) {
-    return seen.rows("kernel", 2).stream().map(row -> row.get(0)).collect(joining(", "));
+  private static String kernels(Output output) {
+    return output.rows("kernel", 2).stream().map(row -> row.get(0)).collect(joining(", "));
   }
 
-  private static void kernel(Output seen, Faults faults) {
-    List<List<String>> kernels = seen.rows("kernel", 2);
+  private static void kernel(Output output, Faults faults) {
+    List<List<String>> kernels = output.rows("kernel", 2);
     if (kernels.size() != 1) {
       faults.add(
           kernels.isEmpty()
               ? "no kernel in /usr/lib/modules"
-              : "%d kernels, not one: %s".formatted(kernels.size(), kernels(seen)),
+              : "%d kernels, not one: %s".formatted(kernels.size(), kernels(output)),
           ONE_KERNEL);
       return;
     }
     String version = kernels.get(0).get(0);
     switch (kernels.get(0).get(1)) {
-      case "sound" -> {}
+      case "ok" -> {}
       case "misplaced" ->
           faults.add("no kernel in /usr/lib/modules: " + version + " is only in /boot", ONE_KERNEL);
       default ->
           faults.add(
               "/usr/lib/modules/%s/vmlinuz is not the kernel %<s".formatted(version), ONE_KERNEL);
     }
-    if (!seen.has("lacks")) {
-      initramfsFault(seen, version)
+    if (!output.has("lacks")) {
+      initramfsFault(output, version)
           .ifPresent(fault -> faults.add("the initramfs " + fault, REBUILD));
     }
   }
 
-  private static Optional<String> initramfsFault(Output seen, String version) {
-    List<String> facts = seen.column("initramfs");
-    List<String> madeFor = seen.column("initramfs-for");
+  private static Optional<String> initramfsFault(Output output, String version) {
+    List<String> facts = output.column("initramfs");
+    List<String> madeFor = output.column("initramfs-for");
     if (facts.contains("missing")) {
       return Optional.of("/usr/lib/modules/" + version + "/initramfs.img is missing or empty");
     }
     if (facts.contains("damaged")) {
-      return Optional.of("is damaged, or cut short");
+      return Optional.of("is damaged or truncated");
     }
     if (!facts.contains("init")) {
       return Optional.of("has no /init");
     }
     if (!madeFor.contains(version)) {
       return Optional.of(
-          madeFor.isEmpty() ? "holds no modules" : "was made for the kernel " + madeFor.get(0));
+          madeFor.isEmpty() ? "contains no modules" : "was made for the kernel " + madeFor.get(0));
     }
-    return facts.contains("mounter") || !seen.has("program")
+    return facts.contains("mounter") || !output.has("program")
         ? Optional.empty()
         : Optional.of("cannot mount a deployment: it lacks dracut's module ostree");
   }
 
-  private static void layout(Output seen, Faults faults) {
+  private static void layout(Output output, Faults faults) {
     Map<String, String> paths = new HashMap<>();
-    seen.rows("path", 2).forEach(row -> paths.put(row.get(0), row.get(1)));
+    output.rows("path", 2).forEach(row -> paths.put(row.get(0), row.get(1)));
     for (String directory : DIRECTORIES) {
       if (!"directory".equals(paths.get(directory))) {
         faults.add(
@@ -201,8 +197,8 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
     if (!paths.getOrDefault("/var/run", "->").startsWith("->")) {
       faults.add("/var/run is not a link", LAYOUT);
     }
-    if (paths.containsKey("/usr/etc") && !seen.has("booted")) {
-      faults.add("/usr/etc exists, which bootc keeps for itself", LAYOUT);
+    if (paths.containsKey("/usr/etc") && !output.has("booted")) {
+      faults.add("/usr/etc exists, which is reserved for bootc", LAYOUT);
     }
     if (!paths.containsKey("/sbin/init")) {
       faults.add("/sbin/init is missing", LAYOUT);
@@ -210,14 +206,14 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
   }
 
   /** bootc copies the image's /var only at installation, so files there are never upgraded. */
-  private void checkVar(Output seen, Faults faults) {
+  private void checkVar(Output output, Faults faults) {
     List<String> accepted = new ArrayList<>(allowedInVar);
     Resources.text(BootcCheck.class, "var-bookkeeping.txt")
         .lines()
         .filter(line -> line.startsWith("/"))
         .forEach(accepted::add);
     List<String> payload =
-        seen.column("var").stream()
+        output.column("var").stream()
             .filter(file -> accepted.stream().noneMatch(top -> isUnder(top, file)))
             .sorted()
             .toList();
@@ -225,14 +221,14 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
       return;
     }
     String links =
-        seen.rows("link", 2).stream()
+        output.rows("link", 2).stream()
             .filter(link -> payload.stream().anyMatch(file -> isUnder(link.get(1), file)))
             .map(link -> " (%s is a link to %s)".formatted(link.get(0), link.get(1)))
             .distinct()
             .collect(joining());
     faults.add(
         "in /var, and so never upgraded: " + Text.firstFew(payload, 3) + links,
-        "Put programs and data under /usr, or name what is only a first state under \"allowInVar\".");
+        "Put programs and data under /usr, or list files that are only initial state under \"allowInVar\".");
   }
 
   private static boolean isUnder(String top, String file) {

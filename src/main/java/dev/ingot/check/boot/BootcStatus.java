@@ -9,7 +9,7 @@ import dev.ingot.system.Text;
 import java.util.Optional;
 import java.util.Set;
 
-/** What {@code bootc status} says that a machine runs. */
+/** Reads from {@code bootc status} which image a machine runs. */
 public final class BootcStatus {
   public static final String SCRIPT =
       "PATH=$PATH:/usr/sbin:/sbin; bootc status --format=json --format-version=1";
@@ -17,10 +17,10 @@ public final class BootcStatus {
   private BootcStatus() {}
 
   /**
-   * An image, by all that bootc may call it.
+   * The expected image, with every digest that bootc may report for it.
    *
-   * @param digests of its manifest and its config. bootc never gives that of an index
-   * @param switchCommand makes a machine boot it
+   * @param digests of its manifest and its config. bootc never reports the digest of an index
+   * @param switchCommand the command that makes a machine boot it
    */
   public record Wanted(Set<String> digests, String switchCommand) {
     private boolean is(JsonNode deployment) {
@@ -28,11 +28,11 @@ public final class BootcStatus {
     }
   }
 
-  /** Why the machine is not proven to run exactly that image. Empty only if it is. */
+  /** An error, unless the machine is known to run exactly that image. */
   public static Optional<Finding> objection(Output answer, Wanted wanted) {
     String switchTo = "On a bootc machine, run `%s` and reboot.".formatted(wanted.switchCommand());
     if (answer.programIsMissing()) {
-      return error("this is no bootc machine: it has no bootc program", switchTo);
+      return error("this is not a bootc machine: it has no bootc program", switchTo);
     }
     if (answer.exitCode() != 0) {
       boolean refused = answer.text().matches("(?is).*(\\broot\\b|privilege|permission denied).*");
@@ -57,7 +57,7 @@ public final class BootcStatus {
           "Run `rpm-ostree reset`. " + switchTo);
     }
     if (!wanted.is(booted)) {
-      return another(status, wanted, switchTo);
+      return otherImage(status, wanted, switchTo);
     }
     return status.hasNonNull("usrOverlay")
         ? error(
@@ -66,7 +66,7 @@ public final class BootcStatus {
         : Optional.empty();
   }
 
-  private static Optional<Finding> another(JsonNode status, Wanted wanted, String switchTo) {
+  private static Optional<Finding> otherImage(JsonNode status, Wanted wanted, String switchTo) {
     JsonNode image = status.at("/booted/image");
     String runs =
         "the machine is booted from %s (%s)"

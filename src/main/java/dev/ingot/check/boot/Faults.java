@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** Gathers all that is wrong, so that one run names it all. */
+/** Collects faults, so that one run reports all of them. */
 final class Faults {
   private final Set<String> causes = new LinkedHashSet<>();
   private final Set<String> remedies = new LinkedHashSet<>();
@@ -15,7 +15,9 @@ final class Faults {
     remedies.add(remedy);
   }
 
-  /** The failure, if there is a fault. A summary is cut short, so the evidence lists them too. */
+  /**
+   * The failure, if there is a fault. Long summaries are truncated, so the evidence lists them too.
+   */
   Optional<Finding> finding() {
     return causes.isEmpty()
         ? Optional.empty()

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * A file of kernel arguments, as bootc reads it.
  *
  * @param architectures empty if it is for all
- * @param fault why bootc would refuse it, or silently leave it out
+ * @param fault why bootc would reject or silently ignore it
  */
 public record KargsFile(
     List<String> arguments, Optional<List<String>> architectures, Optional<String> fault) {
@@ -49,8 +49,8 @@ public record KargsFile(
   }
 
   /** The files that {@code print_kargs} found, in the order in which bootc reads them. */
-  public static List<KargsFile> allIn(Output seen) {
-    return seen.rows("kargs", 2).stream()
+  public static List<KargsFile> allIn(Output output) {
+    return output.rows("kargs", 2).stream()
         .map(row -> read(row.get(0), Base64.getDecoder().decode(row.get(1))))
         .toList();
   }
@@ -82,16 +82,13 @@ public record KargsFile(
     }
     Optional<List<String>> architectures =
         Optional.ofNullable(table.get(MATCH)).map(KargsFile::texts);
-    return new KargsFile(
-        texts(table.path(KARGS)),
-        architectures,
+    Optional<String> fault =
         architectures.orElse(List.of()).stream()
             .filter(name -> !ARCHITECTURES.contains(name))
             .findFirst()
             .map(
-                name ->
-                    "%s never applies to \"%s\": bootc says x86_64 and aarch64"
-                        .formatted(path, name)));
+                name -> path + " never applies to \"" + name + "\": bootc says x86_64 and aarch64");
+    return new KargsFile(texts(table.path(KARGS)), architectures, fault);
   }
 
   /** What a machine of this architecture boots with. */

@@ -30,14 +30,14 @@ public record KernelArgsCheck(List<String> arguments) implements Check {
 
   @Override
   public Finding judge(Evidence evidence) {
-    Output seen = evidence.image();
-    if (seen.exitCode() != 0 || seen.stdout().isBlank()) {
-      return Finding.error("cannot read /proc/cmdline: %s", seen.errorLine());
+    Output output = evidence.image();
+    if (output.exitCode() != 0 || output.stdout().isBlank()) {
+      return Finding.error("cannot read /proc/cmdline: %s", output.errorLine());
     }
     // What follows "--" is for init. A boot loader may move an argument's quotes.
     List<String> given =
         ARGUMENT
-            .matcher(seen.stdout())
+            .matcher(output.stdout())
             .results()
             .map(word -> unquoted(word.group()))
             .takeWhile(word -> !word.equals("--"))
@@ -48,7 +48,7 @@ public record KernelArgsCheck(List<String> arguments) implements Check {
         ? Finding.pass("booted with %s", String.join(" ", arguments))
         : Finding.fail("booted without %s", String.join(" ", missing))
             .remedy(
-                "Name it under \"kernel.args\". On a machine, see that nobody removed it from the boot loader's entry.");
+                "Name it under \"kernel.args\". On a machine, check that nobody removed it from the boot loader's entry.");
   }
 
   private static String unquoted(String argument) {

@@ -36,59 +36,59 @@ public record LoadedCheck(List<String> names, List<String> blocked) implements C
 
   @Override
   public Finding judge(Evidence evidence) {
-    Output seen = evidence.image();
-    List<List<String>> rows = seen.rows("module", 3);
-    if (seen.exitCode() != 0 || rows.size() != names.size() + blocked.size()) {
-      return Finding.error("cannot tell which modules are loaded: %s", seen.errorLine());
+    Output output = evidence.image();
+    List<List<String>> rows = output.rows("module", 3);
+    if (output.exitCode() != 0 || rows.size() != names.size() + blocked.size()) {
+      return Finding.error("cannot tell which modules are loaded: %s", output.errorLine());
     }
     Faults faults = new Faults();
     List<String> loaded = new ArrayList<>();
-    List<String> deviceless = new ArrayList<>();
+    List<String> withoutDevice = new ArrayList<>();
     for (List<String> row : rows.subList(0, names.size())) {
       String module = row.get(0);
       String reason = row.get(2);
       if (row.get(1).equals("loaded")) {
         loaded.add(module);
-      } else if (row.get(1).equals("namesake")) {
+      } else if (row.get(1).equals("in-tree")) {
         faults.add(
-            "the " + module + " that is loaded is the kernel's in-tree namesake",
-            "Rebuild the initramfs, which holds the old one.");
+            "the " + module + " that is loaded is the kernel's in-tree module",
+            "Rebuild the initramfs, which contains the old one.");
       } else if (reason.endsWith(": No such device")) {
-        // The kernel took the module and ran it. Some, such as nvidia, then leave if they find no
-        // card.
-        deviceless.add(module);
+        // The kernel accepted the module. Some, such as nvidia, unload if they find no card.
+        withoutDevice.add(module);
       } else {
         faults.add(
             module + " is not loaded" + (reason.isEmpty() ? "" : ": " + reason),
             "Name it under \"kernel.load\", and see the kernel log.");
       }
     }
-    rows.subList(names.size(), rows.size()).stream()
-        .filter(row -> !row.get(1).equals("absent"))
-        .forEach(
-            row ->
-                faults.add(
-                    row.get(0) + " is loaded, although it is blocked",
-                    "Find what loads it by name, or depends on it."));
-    return faults.finding().orElseGet(() -> faultless(seen, loaded, deviceless));
+    for (List<String> row : rows.subList(names.size(), rows.size())) {
+      if (!row.get(1).equals("absent")) {
+        faults.add(
+            row.get(0) + " is loaded, although it is blocked",
+            "Find what loads it by name, or depends on it.");
+      }
+    }
+    return faults.finding().orElseGet(() -> result(output, loaded, withoutDevice));
   }
 
-  private Finding faultless(Output seen, List<String> loaded, List<String> deviceless) {
-    if (!deviceless.isEmpty() && !seen.has("in")) {
-      return Finding.fail("not loaded, for want of a device: %s", String.join(", ", deviceless))
+  private Finding result(Output output, List<String> loaded, List<String> withoutDevice) {
+    if (!withoutDevice.isEmpty() && !output.has("in")) {
+      return Finding.fail(
+              "not loaded, because there is no device: %s", String.join(", ", withoutDevice))
           .blaming(Blame.HOST)
-          .remedy("The check devices says whether a card is missing, or has another driver.");
+          .remedy("The devices check reports whether a card is missing, or has another driver.");
     }
     List<String> parts = new ArrayList<>();
-    BiConsumer<String, List<String>> say =
+    BiConsumer<String, List<String>> addGroup =
         (what, modules) -> {
           if (!modules.isEmpty()) {
             parts.add(what + ": " + String.join(", ", modules));
           }
         };
-    say.accept("loaded", loaded);
-    say.accept("started, but found no device in the VM", deviceless);
-    say.accept("kept out", blocked);
+    addGroup.accept("loaded", loaded);
+    addGroup.accept("started, but found no device in the VM", withoutDevice);
+    addGroup.accept("kept out", blocked);
     return Finding.pass("%s", String.join("; ", parts));
   }
 }

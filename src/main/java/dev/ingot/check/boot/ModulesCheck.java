@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 /**
  * Each module must be one that the image's kernel can load, whatever kernel runs the check.
  *
- * @param dkms packages whose modules count among {@code outOfTree}
- * @param firmware by module, in place of all that the module declares
+ * @param dkms packages whose modules are treated like {@code outOfTree}
+ * @param firmware by module. It replaces the list that the module declares
  */
 public record ModulesCheck(
     List<String> names,
@@ -35,7 +35,7 @@ public record ModulesCheck(
     Map<String, List<String>> firmware,
     Optional<String> signer)
     implements Check {
-  /** Holds a file for each DKMS package, with the names of the modules that were built from it. */
+  /** Has one file per DKMS package, which lists the modules that were built from it. */
   public static final String DKMS_RECORDS = "/usr/lib/ingot/dkms";
 
   private static final ScalarSchema<String> FIRMWARE_FILE =
@@ -79,34 +79,34 @@ public record ModulesCheck(
 
   @Override
   public Finding judge(Evidence evidence) {
-    Output seen = evidence.image();
-    if (seen.has("lack")) {
-      return Finding.fail("the image lacks %s", seen.column("lack").get(0));
+    Output output = evidence.image();
+    if (output.has("lack")) {
+      return Finding.fail("the image lacks %s", output.column("lack").get(0));
     }
-    if (!seen.has("end")) {
-      return Finding.error("cannot look at the modules: %s", seen.errorLine());
+    if (!output.has("end")) {
+      return Finding.error("cannot look at the modules: %s", output.errorLine());
     }
     Faults faults = new Faults();
-    Set<String> foreign = new LinkedHashSet<>(outOfTree);
-    seen.rows("dkms", 2).forEach(row -> foreign.add(row.get(1)));
+    Set<String> external = new LinkedHashSet<>(outOfTree);
+    output.rows("dkms", 2).forEach(row -> external.add(row.get(1)));
     dkms.stream()
-        .filter(source -> about(seen, "dkms", source.name()).isEmpty())
+        .filter(source -> about(output, "dkms", source.name()).isEmpty())
         .forEach(source -> faults.add("no module was built from " + source.name(), BUILD));
 
     Set<String> all = new LinkedHashSet<>(named());
-    all.addAll(foreign);
-    String kernel = seen.column("kernel").get(0);
+    all.addAll(external);
+    String kernel = output.column("kernel").get(0);
     for (String module : all) {
-      loadable(seen, kernel, module)
+      loadable(output, kernel, module)
           .ifPresent(fault -> faults.add(module + " " + fault.cause(), fault.remedy()));
-      dependencies(seen, kernel, module, faults);
-      namesake(seen, module, foreign.contains(module), faults);
-      firmware(seen, module, faults);
+      dependencies(output, kernel, module, faults);
+      checkNotInTree(output, module, external.contains(module), faults);
+      firmware(output, module, faults);
     }
-    Set<String> signed = new LinkedHashSet<>(foreign);
-    seen.rows("outside", 2).forEach(row -> signed.add(row.get(0))); // Dependencies too.
+    Set<String> signed = new LinkedHashSet<>(external);
+    output.rows("outside", 2).forEach(row -> signed.add(row.get(0))); // Dependencies too.
     for (String module : signed) {
-      if (signer.isPresent() && !about(seen, "signer", module).contains(signer.get())) {
+      if (signer.isPresent() && !about(output, "signer", module).contains(signer.get())) {
         faults.add("%s is not signed by \"%s\"".formatted(module, signer.get()), SIGN);
       }
     }
@@ -117,13 +117,13 @@ public record ModulesCheck(
 
   private record Fault(String cause, String remedy) {}
 
-  private static Optional<Fault> loadable(Output seen, String kernel, String module) {
-    if (seen.column("built-in").contains(module)) {
+  private static Optional<Fault> loadable(Output output, String kernel, String module) {
+    if (output.column("built-in").contains(module)) {
       return Optional.empty();
     }
-    Optional<List<String>> entry = entry(seen, module);
+    Optional<List<String>> entry = entry(output, module);
     if (entry.isEmpty()) {
-      List<String> files = about(seen, "outside", module);
+      List<String> files = about(output, "outside", module);
       return Optional.of(
           files.isEmpty()
               ? new Fault("is neither built in nor in modules.dep of " + kernel, BUILD)
@@ -133,7 +133,7 @@ public record ModulesCheck(
     String builtFor = entry.get().get(3).split(" ", 2)[0];
     if (builtFor.isEmpty()) {
       return Optional.of(
-          new Fault("is in modules.dep, but " + file + " is missing or no module", BUILD));
+          new Fault("is in modules.dep, but " + file + " is missing or not a module", BUILD));
     }
     if (!builtFor.equals(kernel)) {
       return Optional.of(
@@ -144,18 +144,18 @@ public record ModulesCheck(
         : Optional.of(new Fault("is in modules.dep, but modules.dep.bin disagrees", DEPMOD));
   }
 
-  private static void dependencies(Output seen, String kernel, String module, Faults faults) {
+  private static void dependencies(Output output, String kernel, String module, Faults faults) {
     List<String> needed = new ArrayList<>(List.of(module));
     for (int i = 0; i < needed.size(); i++) {
-      about(seen, "needs", needed.get(i)).stream()
+      about(output, "needs", needed.get(i)).stream()
           .distinct()
           .filter(next -> !needed.contains(next))
           .forEach(needed::add);
     }
     for (String other : needed.subList(1, needed.size())) {
       boolean unlisted =
-          entry(seen, other).isPresent() && !about(seen, "listed", module).contains(other);
-      Optional<Fault> fault = loadable(seen, kernel, other);
+          entry(output, other).isPresent() && !about(output, "listed", module).contains(other);
+      Optional<Fault> fault = loadable(output, kernel, other);
       String prefix = "%s depends on %s, which ".formatted(module, other);
       if (fault.isPresent()) {
         faults.add(prefix + fault.get().cause(), fault.get().remedy());
@@ -165,23 +165,24 @@ public record ModulesCheck(
     }
   }
 
-  private static void namesake(Output seen, String module, boolean foreign, Faults faults) {
+  private static void checkNotInTree(
+      Output output, String module, boolean external, Faults faults) {
     boolean inTree =
-        seen.column("built-in").contains(module)
-            || entry(seen, module).filter(row -> row.get(1).startsWith("kernel/")).isPresent();
-    List<String> shadowed = about(seen, "outside", module);
+        output.column("built-in").contains(module)
+            || entry(output, module).filter(row -> row.get(1).startsWith("kernel/")).isPresent();
+    List<String> shadowed = about(output, "outside", module);
     if (inTree && !shadowed.isEmpty()) {
       faults.add(
-          "%s is the kernel's in-tree namesake, not %s".formatted(module, shadowed.get(0)), DEPMOD);
-    } else if (inTree && foreign) {
-      faults.add(module + " is the kernel's in-tree namesake, not the vendor's", BUILD);
+          "%s is the kernel's in-tree module, not %s".formatted(module, shadowed.get(0)), DEPMOD);
+    } else if (inTree && external) {
+      faults.add(module + " is the kernel's in-tree module, not the vendor's", BUILD);
     }
   }
 
-  private void firmware(Output seen, String module, Faults faults) {
+  private void firmware(Output output, String module, Faults faults) {
     String basis = firmware.containsKey(module) ? "wanted" : "declared";
     List<String> missing =
-        seen.rows("no-firmware", 3).stream()
+        output.rows("no-firmware", 3).stream()
             .filter(row -> row.get(0).equals(module) && row.get(1).equals(basis))
             .map(row -> row.get(2))
             .toList();
@@ -200,12 +201,12 @@ public record ModulesCheck(
   }
 
   /** Its name, its file by modules.dep, its file by the binary index, and its vermagic. */
-  private static Optional<List<String>> entry(Output seen, String module) {
-    return seen.rows("module", 4).stream().filter(row -> row.get(0).equals(module)).findFirst();
+  private static Optional<List<String>> entry(Output output, String module) {
+    return output.rows("module", 4).stream().filter(row -> row.get(0).equals(module)).findFirst();
   }
 
-  private static List<String> about(Output seen, String tag, String subject) {
-    return seen.rows(tag, 2).stream()
+  private static List<String> about(Output output, String tag, String subject) {
+    return output.rows(tag, 2).stream()
         .filter(row -> row.get(0).equals(subject))
         .map(row -> row.get(1))
         .toList();

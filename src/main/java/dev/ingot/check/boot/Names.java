@@ -3,9 +3,9 @@ package dev.ingot.check.boot;
 import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.ScalarSchema;
 
-/** How profiles and checks name modules, units and kernel arguments. */
+/** The valid names of modules, units and kernel arguments. */
 public final class Names {
-  /** The kernel knows a module by its name with underscores, whatever its file is called. */
+  /** The kernel uses underscores in a module's name, even if its file name has dashes. */
   public static final ScalarSchema<String> MODULE =
       ScalarSchema.matching("\\w[\\w-]{0,63}", "a module's name, with no directory and no .ko")
           .normalised(name -> name.text().replace('-', '_'));

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The boot must come to its end with no unit failed, and must have started some units.
+ * The boot must finish with no failed unit, and must have started the named units.
  *
  * @param limit for the whole boot
  */
@@ -47,10 +47,10 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
     return script(limit, List.of());
   }
 
-  /** Why the boot did not come to a proper end, if it did not. */
-  public static Optional<String> unfinished(Output seen) {
-    String state = String.join("", seen.column("state"));
-    List<String> jobs = seen.column("job");
+  /** Why the boot did not finish normally, or empty if it did. */
+  public static Optional<String> unfinished(Output output) {
+    String state = String.join("", output.column("state"));
+    List<String> jobs = output.column("job");
     return switch (state) {
       case "running", "degraded" -> Optional.empty();
       case "initializing", "starting" ->
@@ -69,16 +69,16 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
 
   @Override
   public Finding judge(Evidence evidence) {
-    Output seen = evidence.image();
-    if (!seen.has("end")) {
-      return Finding.error("cannot ask systemd: %s", seen.errorLine());
+    Output output = evidence.image();
+    if (!output.has("end")) {
+      return Finding.error("cannot ask systemd: %s", output.errorLine());
     }
     Faults faults = new Faults();
-    unfinished(seen).ifPresent(why -> faults.add(why, JOURNAL));
-    List<String> failed = seen.column("failed");
+    unfinished(output).ifPresent(why -> faults.add(why, JOURNAL));
+    List<String> failed = output.column("failed");
     List<String> counted = failed.stream().filter(unit -> !ignored.contains(unit)).toList();
     counted.forEach(unit -> faults.add(unit + " failed", JOURNAL));
-    if (failed.isEmpty() && seen.column("state").contains("degraded")) {
+    if (failed.isEmpty() && output.column("state").contains("degraded")) {
       faults.add("systemd is degraded", JOURNAL);
     }
 
@@ -86,7 +86,7 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
     failed.stream()
         .filter(ignored::contains)
         .forEach(unit -> notes.add("; " + unit + " failed, and is ignored"));
-    for (List<String> row : seen.rows("unit", 2)) {
+    for (List<String> row : output.rows("unit", 2)) {
       String unit = row.get(0);
       Set<String> facts = Set.copyOf(List.of(row.get(1).split(" ")));
       if (failed.contains(unit) || ignored.contains(unit)) {
@@ -101,22 +101,20 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
           && !facts.contains("ActiveState=active")) {
         faults.add(
             unit + " never started",
-            "Enable it under \"units\", and see that what it requires has started.");
+            "Enable it under \"units\", and check that what it requires has started.");
       }
     }
     String log =
-        seen.rows("log", 2).stream()
+        output.rows("log", 2).stream()
             .filter(row -> counted.contains(row.get(0)))
             .map(row -> row.get(1))
             .collect(joining("\n"));
-    return faults
-        .finding()
-        .map(finding -> log.isEmpty() ? finding : finding.quoting(log))
-        .orElseGet(
-            () ->
-                Finding.pass(
-                    "the system is up%s%s",
-                    failed.isEmpty() ? ", and no unit failed" : "", String.join("", notes)));
+    Optional<Finding> failure = faults.finding();
+    if (failure.isPresent()) {
+      return log.isEmpty() ? failure.get() : failure.get().quoting(log);
+    }
+    String noFailure = failed.isEmpty() ? ", and no unit failed" : "";
+    return Finding.pass("the system is up%s%s", noFailure, String.join("", notes));
   }
 
   private static String script(Duration limit, List<String> units) {

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** A user's regular expression, in which ^ and $ match at each line. It cannot run for ever. */
+/** A user's regular expression, in which ^ and $ match at each line. Matching has a step limit. */
 public record BoundedRegex(Pattern pattern) {
   public static final ScalarSchema<BoundedRegex> SCHEMA =
       ScalarSchema.parsed(BoundedRegex::compile);
@@ -33,11 +33,12 @@ public record BoundedRegex(Pattern pattern) {
     } catch (PatternSyntaxException e) {
       throw Failure.input("not a regular expression: " + e.getDescription());
     }
-    // An empty match in the middle of a line, as "a|b|" and "| GPU 0 |" have, is found anywhere.
+    // An expression with an empty alternative, such as "a|b|" or "| GPU 0 |", matches anything.
     Matcher inside = pattern.matcher("\0\0");
     if (inside.find(1) && inside.end() == 1 && pattern.matcher("").find()) {
       throw Failure.input(
-          "/%s/ matches any text, since it needs none. Write \\| for a bar".formatted(regex));
+          "/%s/ matches any text, because it matches the empty string. Write \\| for a literal |"
+              .formatted(regex));
     }
     return new BoundedRegex(pattern);
   }
@@ -62,7 +63,7 @@ public record BoundedRegex(Pattern pattern) {
     return "/" + pattern + "/";
   }
 
-  /** A matcher cannot be interrupted, except by the text that it reads. */
+  /** A matcher cannot be interrupted, so the text that it reads counts the steps and throws. */
   private final class Metered implements CharSequence {
     private final String text;
     private long steps;

@@ -12,7 +12,7 @@ import dev.ingot.system.Text;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.Optional;
 
-/** A shell command must end with the right status and, if asked, print the right thing. */
+/** A shell command must exit with the expected status and, optionally, print matching output. */
 public record CommandCheck(String run, Optional<BoundedRegex> stdout, int exit) implements Check {
   public static final CheckType TYPE =
       CheckType.of(
@@ -46,13 +46,10 @@ public record CommandCheck(String run, Optional<BoundedRegex> stdout, int exit) 
     if (stdout.isEmpty()) {
       return Finding.pass("%s", first.isEmpty() ? "exit status " + exit : first);
     }
-    return stdout
-        .get()
-        .firstLineIn(printed)
-        .map(line -> Finding.pass("%s", line))
-        .orElseGet(
-            () ->
-                Finding.fail("the output does not match %s: \"%s\"", stdout.get(), first)
-                    .remedy("Fix the image, or \"stdout\" if the output is right."));
+    Optional<String> match = stdout.get().firstLineIn(printed);
+    return match.isPresent()
+        ? Finding.pass("%s", match.get())
+        : Finding.fail("the output does not match %s: \"%s\"", stdout.get(), first)
+            .remedy("Fix the image, or \"stdout\" if the output is right.");
   }
 }

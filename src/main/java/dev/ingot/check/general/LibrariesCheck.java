@@ -15,11 +15,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Each library must exist, and the loader must find all that it needs. */
+/** Each library must exist, and the loader must find all its dependencies. */
 public record LibrariesCheck(List<String> paths, List<String> namedIn) implements Check {
   private static final ListSchema<String> PATTERNS =
-      ListSchema.of(
-              ScalarSchema.matching("/\\P{Cc}+|[^/\\p{Cc}]+", "a path from /, or a bare name"))
+      ListSchema.of(ScalarSchema.matching("/\\P{Cc}+|[^/\\p{Cc}]+", "a path from /, or a soname"))
           .distinct();
 
   public static final CheckType TYPE =
@@ -61,7 +60,8 @@ public record LibrariesCheck(List<String> paths, List<String> namedIn) implement
     List<List<String>> loaded = output.rows("status", 2);
     loaded.stream()
         .filter(row -> !row.get(1).equals("0"))
-        .forEach(row -> faults.add(row.get(0) + " is damaged, or is no library for this platform"));
+        .forEach(
+            row -> faults.add(row.get(0) + " is damaged, or is not a library for this platform"));
 
     if (!faults.isEmpty()) {
       return Finding.fail("%s", String.join("; ", faults))

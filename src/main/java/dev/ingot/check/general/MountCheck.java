@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.text.translate.OctalUnescaper;
 
-/** A path must be on a mount of its own, as a cache that outlives the container is. */
+/** A path must be on a separate mount, such as a cache that outlives the container. */
 public record MountCheck(String path, boolean writable) implements Check {
   public static final CheckType TYPE =
       CheckType.of(
@@ -68,7 +68,7 @@ public record MountCheck(String path, boolean writable) implements Check {
         "%s is on a%s %s mount", path, writable ? " writable" : "", mount.get().type());
   }
 
-  /** The deepest mount that holds the directory, and of those at one point the topmost. */
+  /** The deepest mount that contains the directory. If several are stacked, the topmost. */
   private static Optional<Mount> mountOf(String directory, Output output) {
     return output.lines().stream()
         .map(MOUNT::matcher)

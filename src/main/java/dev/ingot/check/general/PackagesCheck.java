@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Each package must be installed whole, at its pinned version. */
+/** Each package must be fully installed, at its pinned version. */
 public record PackagesCheck(List<PackageSpec> wanted, Optional<PackageManager> manager)
     implements Check {
   public static final CheckType TYPE =
@@ -37,7 +37,7 @@ public record PackagesCheck(List<PackageSpec> wanted, Optional<PackageManager> m
                   ScalarSchema.oneOf(PackageManager.class),
                   "The database to query. Defaults to the base's, or whichever the image has.")));
 
-  /** A package that is installed, under every name that would install it. */
+  /** An installed package, with every name by which it can be requested. */
   private record Installed(String name, String version, Set<String> aliases) {
     static Installed of(List<String> row) {
       String name = row.get(1);
@@ -86,7 +86,7 @@ public record PackagesCheck(List<PackageSpec> wanted, Optional<PackageManager> m
             ? Finding.pass("%s installed", Text.count(wanted.size(), "package"))
             : Finding.fail("%s", String.join("; ", faults))
                 .remedy(
-                    "List it under \"packages\", and see that no later step removes or upgrades it.");
+                    "List it under \"packages\", and check that no later step removes or upgrades it.");
     return finding.quoting(seen.toString());
   }
 }

@@ -16,7 +16,7 @@ import dev.ingot.yaml.ScalarSchema;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Python's packages must be at their pins and agree with each other, and its modules must load. */
+/** Python's packages must match their pins and be compatible, and its modules must import. */
 public record PythonCheck(List<Requirement> requirements, List<String> imports, String interpreter)
     implements Check {
   public static final ScalarSchema<String> PROGRAM =
@@ -58,15 +58,15 @@ public record PythonCheck(List<Requirement> requirements, List<String> imports, 
     }
     List<List<String>> pins = output.rows("pin", 3);
     List<List<String>> pipCheck = output.rows("pip-check", 2);
-    List<String> clashes = new ArrayList<>();
+    List<String> conflicts = new ArrayList<>();
     pins.stream()
         .filter(pin -> pin.get(0).equals("broken"))
-        .forEach(pin -> clashes.add("%s does not hold: %s".formatted(pin.get(1), pin.get(2))));
+        .forEach(pin -> conflicts.add("%s is not satisfied: %s".formatted(pin.get(1), pin.get(2))));
     pipCheck.stream()
         .filter(row -> !row.get(0).equals("0"))
-        .forEach(row -> clashes.add("pip check: " + row.get(1)));
-    if (!clashes.isEmpty()) {
-      return Finding.fail("%s", String.join("; ", clashes))
+        .forEach(row -> conflicts.add("pip check: " + row.get(1)));
+    if (!conflicts.isEmpty()) {
+      return Finding.fail("%s", String.join("; ", conflicts))
           .remedy("List every package under \"pip\", so that one resolution sees them all.");
     }
     List<String> loaded = output.column("imported");

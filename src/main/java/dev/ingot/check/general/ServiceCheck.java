@@ -33,8 +33,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The image must start as a server and answer rightly. Server and client both run inside it, so the
- * check works on every target, and ends with its container.
+ * The image must start as a server and respond correctly. Server and client both run inside it, so
+ * the check works on every target, and ends with its container.
  */
 public record ServiceCheck(
     Launch launch,
@@ -47,7 +47,7 @@ public record ServiceCheck(
   /**
    * How the server starts.
    *
-   * @param command empty until the image's entrypoint is known, and where it has none
+   * @param command empty until the image's entrypoint is known, or if it has none
    */
   record Launch(
       List<String> command,
@@ -170,7 +170,7 @@ public record ServiceCheck(
     if (cards.isPresent()
         && (ending.get(0).equals("cards")
             || evidence.cards(cards.get().vendor()).usable() < cards.get().count())) {
-      return Finding.fail("cannot have %s", cards.get().describe())
+      return Finding.fail("cannot allocate %s", cards.get().describe())
           .blaming(Blame.HOST)
           .remedy("Run it on a larger machine. ingot matrix says which checks need which.");
     }
@@ -188,7 +188,7 @@ public record ServiceCheck(
                       "the server was not ready within %d s (last status: %s)",
                       limit.toSeconds(), ending.get(1))
                   .remedy(
-                      "See that it listens on $PORT or \"port\". A large model needs a longer \"timeout\".");
+                      "Check that it listens on $PORT or \"port\". A large model needs a longer \"timeout\".");
           default -> Finding.error("cannot run the server: %s", output.errorLine());
         };
     return finding.quote().isEmpty() ? finding.quoting(output.stderr() + "\n") : finding;
@@ -205,13 +205,13 @@ public record ServiceCheck(
       }
       for (List<String> reply : replies) {
         String answer = new String(Base64.getDecoder().decode(reply.get(3)), UTF_8);
-        Optional<String> objection = request.getValue().objection(reply.get(2), answer);
-        if (objection.isPresent()) {
+        Optional<String> mismatch = request.getValue().mismatch(reply.get(2), answer);
+        if (mismatch.isPresent()) {
           String how =
               reply.get(1).equals("alone")
                   ? ""
                   : ", with %d at once".formatted(request.getValue().concurrency());
-          return Finding.fail("%s%s: %s", request.getKey(), how, objection.get())
+          return Finding.fail("%s%s: %s", request.getKey(), how, mismatch.get())
               .remedy("Fix the server, or the request if the answer is right.")
               .quoting(output.stderr() + "\n" + answer);
         }

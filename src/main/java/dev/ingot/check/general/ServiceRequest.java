@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A request to a server, and the answer to expect.
+ * A request to a server, and the expected response.
  *
  * @param json the expected text of each field, by its path
- * @param concurrency how many to send at once, after one alone
+ * @param concurrency how many to send at once, after a single request
  */
 record ServiceRequest(
     String path,
@@ -67,12 +67,12 @@ record ServiceRequest(
     return concurrency == 1 ? 1 : 1 + concurrency;
   }
 
-  /** What is wrong with an answer, if anything. */
-  Optional<String> objection(String givenStatus, String answer) {
+  /** How a response differs from the expected one, if it does. */
+  Optional<String> mismatch(String givenStatus, String answer) {
     if (!givenStatus.equals(String.valueOf(status))) {
       return Optional.of(
           givenStatus.equals("none")
-              ? "no whole answer"
+              ? "no complete answer"
               : "status %s, not %d".formatted(givenStatus, status));
     }
     if (text.isPresent() && text.get().firstLineIn(answer).isEmpty()) {

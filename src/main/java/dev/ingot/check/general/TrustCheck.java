@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The system's bundle must hold each certificate, and so must the file that each variable names.
+ * The system's bundle must contain each certificate, and so must the file that each variable names.
  */
 public record TrustCheck(List<Digest> fingerprints) implements Check {
   public static final CheckType TYPE =
@@ -45,7 +45,7 @@ public record TrustCheck(List<Digest> fingerprints) implements Check {
 
   private static final String SYSTEM = "system";
   private static final String REMEDY =
-      "List it under trust.certificates, and see that neither \"files\" nor \"env\" undoes that.";
+      "List it under trust.certificates, and check that neither \"files\" nor \"env\" undoes that.";
 
   @Override
   public Probe probe() {
@@ -76,7 +76,8 @@ public record TrustCheck(List<Digest> fingerprints) implements Check {
   }
 
   /**
-   * {@code user} is who names a file, that file's number or what is wrong with it, and its path.
+   * {@code user} has three fields: "system" or a variable, its file's number or state, and the
+   * path.
    */
   private Optional<String> faultOf(
       List<String> user, Output output, Map<String, List<CaCertificate>> files) {
@@ -96,9 +97,10 @@ public record TrustCheck(List<Digest> fingerprints) implements Check {
     } catch (Failure e) {
       return Optional.of(file + " " + e.getMessage().split("\\. ", 2)[0]);
     }
-    Set<Digest> held = roots.stream().map(CaCertificate::fingerprint).collect(Collectors.toSet());
+    Set<Digest> present =
+        roots.stream().map(CaCertificate::fingerprint).collect(Collectors.toSet());
     return fingerprints.stream()
-        .filter(wanted -> !held.contains(wanted))
+        .filter(wanted -> !present.contains(wanted))
         .findFirst()
         .map(missing -> file + " lacks the certificate " + missing);
   }
@@ -110,10 +112,10 @@ public record TrustCheck(List<Digest> fingerprints) implements Check {
         ours.stream().filter(root -> root.hasExpired(Instant.now())).toList();
     if (!expired.isEmpty()) {
       return Finding.warn("%s in the system bundle, but expired", subject(expired))
-          .remedy("Put its successor under trust.certificates.");
+          .remedy("Add its replacement to trust.certificates.");
     }
     return ours.isEmpty()
-        ? Finding.pass("the system bundle holds %s", Text.count(bundle.size(), "certificate"))
+        ? Finding.pass("the system bundle contains %s", Text.count(bundle.size(), "certificate"))
         : Finding.pass("%s in the system bundle", subject(ours));
   }
 

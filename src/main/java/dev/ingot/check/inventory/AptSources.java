@@ -14,7 +14,7 @@ final class AptSources {
 
   private static final Pattern ONE_LINE =
       Pattern.compile("\\s*deb(?:-src)?\\s+(?:\\[([^]]*)]\\s*)?(\\S+)\\s+\\S+(.*)");
-  private static final List<String> LAX_OPTIONS = List.of("trusted", "allow-insecure");
+  private static final List<String> INSECURE_OPTIONS = List.of("trusted", "allow-insecure");
 
   private AptSources() {}
 
@@ -35,7 +35,9 @@ final class AptSources {
       return List.of();
     }
     boolean unsigned =
-        lax || LAX_OPTIONS.stream().anyMatch(key -> Sections.isTrue(entry.getOrDefault(key, "")));
+        lax
+            || INSECURE_OPTIONS.stream()
+                .anyMatch(key -> Sections.isTrue(entry.getOrDefault(key, "")));
     List<String> components = Sections.words(entry.getOrDefault("components", ""));
     List<Source> sources = new ArrayList<>();
     for (String address : Sections.words(entry.getOrDefault("uris", ""))) {
@@ -54,7 +56,7 @@ final class AptSources {
         Map<String, String> entry =
             new HashMap<>(Map.of("uris", parts.group(2), "components", parts.group(3)));
         for (String option : Sections.words(Objects.requireNonNullElse(parts.group(1), ""))) {
-          LAX_OPTIONS.stream()
+          INSECURE_OPTIONS.stream()
               .filter(key -> option.startsWith(key + "="))
               .forEach(key -> entry.put(key, option.substring(key.length() + 1)));
         }

@@ -34,7 +34,7 @@ final class Conda {
     return all;
   }
 
-  /** Those that a condarc lists, whether or not a package came from them yet. */
+  /** The channels that a condarc lists, whether or not a package came from them yet. */
   static List<Source> channels(Sections sections) {
     List<Source> all = new ArrayList<>();
     sections
@@ -63,7 +63,7 @@ final class Conda {
         source);
   }
 
-  private static Source channel(String written, String url, String place) {
+  private static Source channel(String written, String url, String location) {
     String channel = SUBDIR.matcher(written.replaceFirst("/+$", "")).replaceFirst("");
     String address = SUBDIR.matcher(url).replaceFirst("");
     if (DEFAULTS.matcher(channel).matches() || DEFAULTS.matcher(address).matches()) {
@@ -71,10 +71,10 @@ final class Conda {
           channel.contains("://") || !address.isEmpty()
               ? ""
               : "https://repo.anaconda.com/pkgs/main";
-      return new Source(List.of("defaults", channel, address, usual), place, false);
+      return new Source(List.of("defaults", channel, address, usual), location, false);
     }
     return new Source(
-        List.of(channel.replaceFirst(".*/(?=.)", ""), channel, address), place, false);
+        List.of(channel.replaceFirst(".*/(?=.)", ""), channel, address), location, false);
   }
 
   private static String field(List<String> fields, String name) {

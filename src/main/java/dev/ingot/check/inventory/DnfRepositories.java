@@ -21,6 +21,14 @@ final class DnfRepositories {
           .findFirst()
           .map(Sections::isTrue);
     }
+
+    Source toSource(boolean checksByDefault) {
+      List<String> names = new ArrayList<>(List.of(id));
+      for (String key : List.of("baseurl", "mirrorlist", "metalink")) {
+        names.addAll(Sections.words(settings.getOrDefault(key, "").replace(',', ' ')));
+      }
+      return new Source(names, file, !checksSignatures().orElse(checksByDefault));
+    }
   }
 
   private DnfRepositories() {}
@@ -31,7 +39,7 @@ final class DnfRepositories {
         .files("dnf", "\\.repo|\\.conf")
         .forEach((file, lines) -> sections.addAll(sections(file, lines)));
     // Unless [main] says otherwise, dnf checks nothing.
-    boolean usual =
+    boolean checksByDefault =
         sections.stream()
             .filter(section -> section.id().equals("main") && section.file().endsWith(".conf"))
             .flatMap(section -> section.checksSignatures().stream())
@@ -39,21 +47,8 @@ final class DnfRepositories {
     return sections.stream()
         .filter(section -> !section.id().equals("main"))
         .filter(section -> Sections.isTrue(section.settings().getOrDefault("enabled", "1")))
-        .map(
-            section ->
-                new Source(
-                    names(section), section.file(), !section.checksSignatures().orElse(usual)))
+        .map(section -> section.toSource(checksByDefault))
         .toList();
-  }
-
-  private static List<String> names(Section section) {
-    Stream<String> addresses =
-        Stream.of("baseurl", "mirrorlist", "metalink")
-            .flatMap(
-                key ->
-                    Sections.words(section.settings().getOrDefault(key, "").replace(',', ' '))
-                        .stream());
-    return Stream.concat(Stream.of(section.id()), addresses).toList();
   }
 
   private static List<Section> sections(String file, List<String> lines) {

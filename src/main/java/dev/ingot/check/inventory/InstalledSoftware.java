@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Parses the packages of dpkg, rpm, apk and pip, and the kernel modules. */
 final class InstalledSoftware {
-  private static final Set<String> GONE = Set.of("not-installed", "config-files");
+  private static final Set<String> REMOVED = Set.of("not-installed", "config-files");
   private static final Pattern PIP_DIRECTORY =
       Pattern.compile("(.*)/([^/-]+)-?([^/-]*)[^/]*\\.(?:dist-info|egg-info|egg)(?:/.*)?");
   private static final Pattern MODULE_FILE =
@@ -25,7 +25,7 @@ final class InstalledSoftware {
     Map<String, List<String>> copyrights = sections.files("copyright", "/copyright");
     List<Software> all = new ArrayList<>();
     for (List<String> row : sections.rows("dpkg", 6)) {
-      if (!GONE.contains(row.get(0))) {
+      if (!REMOVED.contains(row.get(0))) {
         String copyright = "/usr/share/doc/" + row.get(1) + "/copyright";
         all.add(deb(row, copyrights.getOrDefault(copyright, List.of())));
       }
@@ -46,7 +46,7 @@ final class InstalledSoftware {
 
   private static Software deb(List<String> row, List<String> copyright) {
     List<String> licenses = new ArrayList<>(Sections.values(copyright, "License:"));
-    // A file in free form can only point at the common texts. In one, "License:" may head prose.
+    // A free-form file can only refer to the common licences. Its "License:" may introduce prose.
     if (licenses.isEmpty() || licenses.contains("")) {
       licenses.addAll(Sections.values(copyright, "/usr/share/common-licenses/"));
     }

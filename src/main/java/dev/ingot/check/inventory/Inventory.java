@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The software in an image, whoever put it there.
+ * The software in an image, however it was installed.
  *
  * @param system the ID of os-release, and {@code release} its VERSION_ID; empty if unknown
  * @param paths at least those that match the patterns that were asked for
@@ -37,16 +37,14 @@ public record Inventory(
         .with(Probe.Option.AS_ROOT);
   }
 
-  /**
-   * Reads what a probe printed. An inventory that is not whole is a failure, never a shorter list.
-   */
+  /** Reads what a probe printed. Incomplete output throws, and never yields a shorter list. */
   public static Inventory read(Output output) {
     List<String> lines = output.lines();
     if (output.exitCode() != 0
         || lines.isEmpty()
         || !lines.get(lines.size() - 1).equals("== end")) {
       String reason = output.stderr().isBlank() ? "the list was cut off" : output.errorLine();
-      throw Failure.environment("cannot list all that the image holds: " + reason);
+      throw Failure.environment("cannot list the contents of the image: " + reason);
     }
     Sections sections = new Sections(lines);
     List<Software> software =
@@ -75,10 +73,7 @@ public record Inventory(
         sections.lines("paths"));
   }
 
-  /**
-   * Whether a package manager's database was read. Without one, most of the image is unaccounted
-   * for.
-   */
+  /** Whether a system package database was read. Without one, most of the image is unknown. */
   public boolean knowsSystemPackages() {
     return software.stream().anyMatch(each -> each.ecosystem().isSystem());
   }

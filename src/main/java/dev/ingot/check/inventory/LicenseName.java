@@ -11,13 +11,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * One licence, under each name that a policy might give it. Packagers agree on none.
+ * One licence, under each name that a policy might give it. Packagers spell licences differently.
  *
- * @param guesses the names of each version that it may be, if it names none
+ * @param guesses if it has no version, the names of every version that it could be
  */
 public record LicenseName(Set<String> spellings, Set<String> guesses) {
 
-  private static final Pattern JOINT =
+  private static final Pattern SEPARATOR =
       Pattern.compile("(?<=[a-z])[- _]?(?:v|version )(?=\\d)|[ _]");
 
   private static final Pattern GNU =
@@ -61,15 +61,15 @@ public record LicenseName(Set<String> spellings, Set<String> guesses) {
    * licence.
    */
   public static LicenseName of(String term) {
-    String unexcepted = term.replaceFirst(" with .*", "");
-    String bare = folded(unexcepted).replaceFirst("\\+$", "");
-    Set<String> spellings = new HashSet<>(List.of(term, unexcepted, folded(term)));
+    String withoutException = term.replaceFirst(" with .*", "");
+    String stem = folded(withoutException).replaceFirst("\\+$", "");
+    Set<String> spellings = new HashSet<>(List.of(term, withoutException, folded(term)));
     Set<String> guesses = new HashSet<>();
-    spellings.addAll(withAndWithoutZero(bare));
-    spellings.add(bare.replaceFirst("-\\d.*", "")); // A name with no version is every version.
-    Spdx.versionsOf(bare)
-        .forEach(version -> guesses.addAll(withAndWithoutZero(bare + "-" + version)));
-    if (bare.equals("busl-1.1")) { // Its authors' own short name, which SPDX gave to Boost.
+    spellings.addAll(withAndWithoutZero(stem));
+    spellings.add(stem.replaceFirst("-\\d.*", "")); // A name with no version is every version.
+    Spdx.versionsOf(stem)
+        .forEach(version -> guesses.addAll(withAndWithoutZero(stem + "-" + version)));
+    if (stem.equals("busl-1.1")) { // Its authors' own short name, which SPDX gave to Boost.
       guesses.addAll(List.of("bsl", "bsl-1.1"));
     }
     Matcher gnu = GNU.matcher(term);
@@ -88,7 +88,7 @@ public record LicenseName(Set<String> spellings, Set<String> guesses) {
 
   /** In lower case, with a dash between words and before a version: "MPLv2.0" is "mpl-2.0". */
   public static String folded(String name) {
-    return JOINT.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("-");
+    return SEPARATOR.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("-");
   }
 
   private static List<String> withAndWithoutZero(String name) {
@@ -122,12 +122,12 @@ public record LicenseName(Set<String> spellings, Set<String> guesses) {
     return gnu.group(1) + "-" + version(gnu) + range + pattern.substring(gnu.end());
   }
 
-  /** Whether it surely is such a licence, as an allowance asks. */
+  /** Whether it certainly matches. Allowances use this. */
   public boolean matches(String pattern) {
     return anyMatches(spellings, pattern);
   }
 
-  /** Whether it may be one, as a rule asks. */
+  /** Whether it could match. Deny rules use this. */
   public boolean mayMatch(String pattern) {
     return matches(pattern) || (!guesses.isEmpty() && anyMatches(guesses, pattern));
   }

@@ -1,6 +1,6 @@
 package dev.ingot.check.inventory;
 
-/** What installs a base's system packages. */
+/** The system package manager of a base image. */
 public enum PackageManager {
   APT,
   DNF

@@ -44,7 +44,7 @@ public record PathPattern(String text) {
     return reached.get(names.size());
   }
 
-  /** The directory, depth and name with which {@code find} sees every match. */
+  /** The directory, depth and name arguments with which {@code find} lists every match. */
   List<String> search() {
     List<String> names = names(text);
     List<String> fixed =

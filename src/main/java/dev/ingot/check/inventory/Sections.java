@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
-/** The output of {@code inventory.sh}, cut at its headings. A heading may come many times. */
+/** The output of {@code inventory.sh}, split at its headings. A heading can repeat. */
 final class Sections {
 
   private final Map<String, List<String>> sections = new HashMap<>();
@@ -32,7 +32,7 @@ final class Sections {
   }
 
   /**
-   * Lines of exactly so many tab-separated fields. Any other is a failure, as it may be a package.
+   * Splits lines into tab-separated fields. A malformed line throws, as it could hide a package.
    */
   List<List<String>> rows(String section, int fields) {
     List<List<String>> rows = new ArrayList<>();
@@ -46,7 +46,7 @@ final class Sections {
     return rows;
   }
 
-  /** The PATH:LINE lines by file. A path may hold a colon, so {@code ending} says how it ends. */
+  /** The PATH:LINE lines by file. A path can contain a colon, so {@code ending} marks its end. */
   Map<String, List<String>> files(String section, String ending) {
     Pattern boundary = Pattern.compile("(?:" + ending + "):");
     Map<String, List<String>> files = new LinkedHashMap<>();
@@ -78,7 +78,7 @@ final class Sections {
     return List.of(StringUtils.split(text));
   }
 
-  /** Truth, as apt and dnf spell it. */
+  /** Parses a boolean in the syntax of apt and dnf. */
   static boolean isTrue(String text) {
     return text.strip().matches("(?i)1|yes|true|on|with|enable");
   }

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
  *
  * @param licenses as the package declares them. All apply; empty if it declares none
  * @param details such as its architecture, under the names that a package URL gives them
- * @param location the directory or file that it lies in; empty for a system package
- * @param source where it came from, if it says so itself
+ * @param location its directory or file; empty for a system package
+ * @param source where it came from, if its metadata says so
  */
 public record Software(
     Ecosystem ecosystem,
@@ -35,7 +35,7 @@ public record Software(
   private static final Pattern NO_LICENSE =
       Pattern.compile("|unknown|none|\\(none\\)|n/a|noassertion|null", Pattern.CASE_INSENSITIVE);
 
-  /** Who keeps track of it. */
+  /** The package system that it belongs to. */
   public enum Ecosystem {
     DEB,
     RPM,
@@ -67,7 +67,7 @@ public record Software(
 
   @Override
   public String toString() {
-    String place = location.isEmpty() ? "" : " in " + location;
-    return "%s %s (%s%s)".formatted(name, version, Text.enumName(ecosystem), place);
+    String where = location.isEmpty() ? "" : " in " + location;
+    return "%s %s (%s%s)".formatted(name, version, Text.enumName(ecosystem), where);
   }
 }

@@ -7,14 +7,14 @@ import java.util.stream.Stream;
 /**
  * A repository that is enabled in an image, or that one of its packages came from.
  *
- * @param names all that it goes by: its id, apt component or conda channel, and its addresses
- * @param place the file or directory that tells of it
+ * @param names its ID, apt component or conda channel, and its addresses
+ * @param location the file or directory that mentions it
  * @param unsigned whether its packages are installed with no signature checked
  */
-public record Source(List<String> names, String place, boolean unsigned) {
+public record Source(List<String> names, String location, boolean unsigned) {
 
   public Source {
-    // A query may hold a token.
+    // A query string can contain a token.
     names =
         names.stream()
             .map(name -> name.replaceFirst("\\?.*", "").replaceFirst("/+$", ""))
@@ -37,13 +37,14 @@ public record Source(List<String> names, String place, boolean unsigned) {
                 name -> Glob.matches(wanted, name) || Glob.matches(wanted + "/*", name + "/"));
   }
 
-  /** One server is behind both schemes. Only "http://*" is about the scheme itself. */
+  /** http and https reach the same server. Only "http://*" refers to the scheme itself. */
   public boolean isNamedUnderAnyScheme(String pattern) {
     return isNamed(pattern) || isNamed(pattern.replaceFirst("(?i)^https?://(?!\\*/*$)", ""));
   }
 
   @Override
   public String toString() {
-    return "%s (%sin %s)".formatted(String.join(" ", names), unsigned ? "unsigned, " : "", place);
+    return "%s (%sin %s)"
+        .formatted(String.join(" ", names), unsigned ? "unsigned, " : "", location);
   }
 }

@@ -22,7 +22,7 @@ record Anchor(List<String> lines) {
 
   private static final Pattern UNIX_TIME = Pattern.compile("(\\d{9,11})\\.\\d+ ");
 
-  /** No ring buffer is so small that it wraps before it holds this many lines. */
+  /** No ring buffer is so small that it wraps before it has this many lines. */
   private static final int FITS_ANY_BUFFER = 256;
 
   /** One for each log that could be read. */
@@ -31,7 +31,7 @@ record Anchor(List<String> lines) {
     for (Log log : Log.values()) {
       List<String> lines = new ArrayList<>();
       log.forEachLine(baseline, lines::add);
-      // A ring buffer may just have been cleared. A journal without a line hides the kernel's.
+      // A ring buffer may just have been cleared. An empty journal means no access to it.
       if (!lines.isEmpty() || (log == Log.DMESG && log.isIn(baseline))) {
         anchors.put(log, new Anchor(lines));
       }
@@ -40,7 +40,7 @@ record Anchor(List<String> lines) {
   }
 
   /** What a shell can look for, to tell whether the anchor is still there. */
-  String lastWords() {
+  String lastLine() {
     return lines.isEmpty() ? "" : Text.printable(lines.get(lines.size() - 1));
   }
 
@@ -57,7 +57,7 @@ record Anchor(List<String> lines) {
     return new Log.Extent(log, search.seen, search.end, whole);
   }
 
-  /** Finds the first whole match, or else the part of the anchor with which the log now begins. */
+  /** Finds the first complete match, or the part of the anchor with which the log now begins. */
   private final class Search implements Consumer<String> {
     private final Deque<String> window = new ArrayDeque<>();
     private long seen;

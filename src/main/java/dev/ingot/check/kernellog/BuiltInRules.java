@@ -18,9 +18,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The shipped rules: a file named for each vendor, and one for the bus. The first match wins. */
+/** The built-in rules: a file named for each vendor, and one for the bus. The first match wins. */
 final class BuiltInRules {
-  /** Rules for the lines that hold one of some words, or for every line if there are none. */
+  /** Rules for the lines that contain one of these words, or for every line if there are none. */
   private record Section(List<String> from, List<Rule> rules) {
     boolean covers(String line) {
       for (String word : from) {
@@ -86,8 +86,8 @@ final class BuiltInRules {
     Node written =
         YamlReader.read(
             Resources.text(BuiltInRules.class, name), SourceLocation.of(name), problems);
-    Node conformed = FILE.validate(written, name, problems);
+    Node valid = FILE.validate(written, name, problems);
     problems.throwIfAny();
-    return FILE.read(conformed);
+    return FILE.read(valid);
   }
 }

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
  *
  * @param before the end of each log when the run began
  */
-public record KernelLogCheck(Optional<Since> since, ProfileRules own, Map<Log, Anchor> before)
-    implements Check {
+public record KernelLogCheck(
+    Optional<Since> since, ProfileRules profileRules, Map<Log, Anchor> before) implements Check {
   /** Where the lines to judge begin. */
   enum Since {
     BOOT,
@@ -36,7 +36,7 @@ public record KernelLogCheck(Optional<Since> since, ProfileRules own, Map<Log, A
           "kernel-log",
           Stage.HARDWARE,
           Keys.of(
-              (since, own) -> new KernelLogCheck(since, own, Map.of()),
+              (since, profileRules) -> new KernelLogCheck(since, profileRules, Map.of()),
               Keys.optional(
                   "since",
                   ScalarSchema.oneOf(Since.class),
@@ -45,25 +45,25 @@ public record KernelLogCheck(Optional<Since> since, ProfileRules own, Map<Log, A
 
   private static final String BANNER = "Linux version ";
 
-  private static final String GET_ACCESS =
+  private static final String ACCESS_REMEDY =
       "Use --sudo, set kernel.dmesg_restrict=0, or put the user in the group systemd-journal.";
 
   @Override
   public Check in(CheckContext context) {
-    Since usual = context.kind().equals(Optional.of(Kind.CONTAINER)) ? Since.RUN : Since.BOOT;
-    return new KernelLogCheck(Optional.of(since.orElse(usual)), own, before);
+    Since fallback = context.kind().equals(Optional.of(Kind.CONTAINER)) ? Since.RUN : Since.BOOT;
+    return new KernelLogCheck(Optional.of(since.orElse(fallback)), profileRules, before);
   }
 
   @Override
   public Optional<String> baseline() {
-    return ofTheRun()
+    return isSinceRun()
         ? Optional.of(script("tail", String.valueOf(Anchor.LINES)))
         : Optional.empty();
   }
 
   @Override
   public Check since(Output baseline) {
-    return new KernelLogCheck(since, own, Anchor.read(baseline));
+    return new KernelLogCheck(since, profileRules, Anchor.read(baseline));
   }
 
   @Override
@@ -71,7 +71,7 @@ public record KernelLogCheck(Optional<Since> since, ProfileRules own, Map<Log, A
     Anchor ring = before.getOrDefault(Log.DMESG, Anchor.NONE);
     Anchor journal = before.getOrDefault(Log.JOURNAL, Anchor.NONE);
     return Probe.onMachine(
-            ofTheRun() ? script("since", ring.lastWords(), journal.firstSecond()) : script("all"))
+            isSinceRun() ? script("since", ring.lastLine(), journal.firstSecond()) : script("all"))
         .with(Probe.Option.LONG_OUTPUT)
         .with(Probe.Option.LAST);
   }
@@ -81,7 +81,7 @@ public record KernelLogCheck(Optional<Since> since, ProfileRules own, Map<Log, A
     Output output = evidence.machine();
     List<Log.Extent> logs =
         Stream.of(Log.values())
-            .filter(log -> !ofTheRun() || before.containsKey(log))
+            .filter(log -> !isSinceRun() || before.containsKey(log))
             .map(log -> before.getOrDefault(log, Anchor.NONE).locateIn(log, output))
             .filter(extent -> extent.lines() > 0)
             .toList();
@@ -89,48 +89,48 @@ public record KernelLogCheck(Optional<Since> since, ProfileRules own, Map<Log, A
       String why = output.stderr().isBlank() ? "" : ": " + Text.oneLine(output.stderr());
       return Finding.error("the kernel log is empty or cannot be read%s", why)
           .quoting("tried dmesg and journalctl -k")
-          .remedy(GET_ACCESS);
+          .remedy(ACCESS_REMEDY);
     }
     Log.Extent first = logs.get(0);
-    if (ofTheRun() ? first.isWhole() : logs.size() == 1) {
+    if (isSinceRun() ? first.isWhole() : logs.size() == 1) {
       return judge(first, true, evidence);
     }
     // The ring buffer wrapped. The journal may have the lines that it lost, but may also lag.
     Log.Extent last = logs.get(logs.size() - 1);
-    boolean recovered = !ofTheRun() || last.isWhole();
-    Finding left = judge(first, recovered, evidence);
+    boolean recovered = !isSinceRun() || last.isWhole();
+    Finding fromBuffer = judge(first, recovered, evidence);
     if (!recovered) {
-      return left;
+      return fromBuffer;
     }
-    Finding kept = judge(last, true, evidence);
-    return left.status().compareTo(kept.status()) < 0 ? left : kept;
+    Finding fromJournal = judge(last, true, evidence);
+    return fromBuffer.status().compareTo(fromJournal.status()) < 0 ? fromBuffer : fromJournal;
   }
 
   private Finding judge(Log.Extent extent, boolean whole, Evidence evidence) {
     BuiltInRules rules = new BuiltInRules();
-    MatchSummary tally = new MatchSummary();
-    AtomicBoolean reachesBack = new AtomicBoolean(ofTheRun());
+    MatchSummary matches = new MatchSummary();
+    AtomicBoolean reachesBack = new AtomicBoolean(isSinceRun());
     extent.forEachNewLine(
         evidence.machine(),
         line -> {
           if (line.contains(BANNER)) {
             reachesBack.set(true);
           }
-          if (own.ignores(line)) {
-            tally.ignore();
+          if (profileRules.ignores(line)) {
+            matches.ignore();
           } else {
-            own.match(line).or(() -> rules.match(line)).ifPresent(tally::add);
+            profileRules.match(line).or(() -> rules.match(line)).ifPresent(matches::add);
           }
         });
     if (!whole) {
-      tally.add(new Rule.Match(Rule.LINES_LOST, 0, Rule.LINES_LOST.summary(), ""));
+      matches.add(new Rule.Match(Rule.LINES_LOST, 0, Rule.LINES_LOST.summary(), ""));
     }
-    String scope = Text.count(extent.lines() - extent.old(), ofTheRun() ? "new line" : "line");
+    String scope = Text.count(extent.lines() - extent.old(), isSinceRun() ? "new line" : "line");
     String caveat = reachesBack.get() ? "" : ", which does not go back to the boot";
-    return tally.finding(scope + " of " + extent.log().title() + caveat, evidence.kernelOwner());
+    return matches.finding(scope + " of " + extent.log().title() + caveat, evidence.kernelOwner());
   }
 
-  private boolean ofTheRun() {
+  private boolean isSinceRun() {
     return since.equals(Optional.of(Since.RUN));
   }
 

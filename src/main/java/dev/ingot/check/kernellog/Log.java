@@ -28,7 +28,7 @@ enum Log {
     return output.lines().contains(heading());
   }
 
-  /** Hands over this log's messages, without colours, blank lines or the tools' own remarks. */
+  /** Streams this log's messages, without colours, blank lines or the tools' own remarks. */
   void forEachLine(Output output, Consumer<String> lines) {
     AtomicBoolean inside = new AtomicBoolean();
     output.forEachLine(
@@ -49,7 +49,7 @@ enum Log {
   }
 
   /**
-   * How much of a log there is.
+   * The size of a log, and which part of it is new.
    *
    * @param old how many of its lines were there before the run
    * @param isWhole whether it has every line that was logged since

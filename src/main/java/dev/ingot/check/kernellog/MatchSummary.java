@@ -20,12 +20,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Folds the lines that matched into one finding, in bounded memory. */
+/** Summarises the lines that matched as one finding, in bounded memory. */
 final class MatchSummary {
   private static final int MAX_KINDS = 100;
   private static final int MAX_DEVICES = 4;
 
-  /** So few that a report need not shorten the summary, and a warning always has room in it. */
+  /** Small enough that reports need not truncate the summary. It leaves room for a warning. */
   private static final int MAX_NAMED = 4;
 
   private static final int MAX_NAMED_FAULTS = 2;
@@ -37,7 +37,7 @@ final class MatchSummary {
           Pattern.compile("(?<= )(?:hl|accel)\\d{1,3}\\b"),
           Pattern.compile("\\p{XDigit}{4}:\\p{XDigit}{2}:\\p{XDigit}{2}(?:\\.[0-7])?"));
 
-  private final Map<String, Trouble> troubles = new LinkedHashMap<>();
+  private final Map<String, Group> groups = new LinkedHashMap<>();
   private long ignored;
 
   void ignore() {
@@ -46,34 +46,34 @@ final class MatchSummary {
 
   void add(Rule.Match match) {
     // Past the limit a rule's variants share one entry, so that a fault is still never dropped.
-    boolean room = troubles.size() < MAX_KINDS || troubles.containsKey(match.summary());
+    boolean room = groups.size() < MAX_KINDS || groups.containsKey(match.summary());
     String summary = room ? match.summary() : match.rule().summary().replace("$1", "(others)");
-    troubles.computeIfAbsent(summary, key -> new Trouble(match.rule(), key)).add(match);
+    groups.computeIfAbsent(summary, key -> new Group(match.rule(), key)).add(match);
   }
 
   /** The verdict on {@code scope}, such as "12 lines of dmesg". */
   Finding finding(String scope, Blame kernelOwner) {
-    String aside = ignored == 0 ? "" : " (%d ignored)".formatted(ignored);
-    if (troubles.isEmpty()) {
+    String ignoredNote = ignored == 0 ? "" : " (%d ignored)".formatted(ignored);
+    if (groups.isEmpty()) {
       // Without a quote of its own, a report would show the whole log.
-      return Finding.pass("no fault in %s%s", scope, aside).quoting(scope);
+      return Finding.pass("no fault in %s%s", scope, ignoredNote).quoting(scope);
     }
-    List<Trouble> all =
-        troubles.values().stream()
+    List<Group> all =
+        groups.values().stream()
             .sorted(
-                Comparator.comparing((Trouble each) -> each.rule.status())
+                Comparator.comparing((Group each) -> each.rule.status())
                     .thenComparing(each -> !each.rule.prominent()))
             .toList();
-    List<Trouble> named =
+    List<Group> named =
         Stream.concat(
-                all.stream().filter(Trouble::isFault).limit(MAX_NAMED_FAULTS),
+                all.stream().filter(Group::isFault).limit(MAX_NAMED_FAULTS),
                 all.stream().filter(each -> !each.isFault()))
             .limit(MAX_NAMED)
             .toList();
     String summary =
-        named.stream().map(Trouble::toString).collect(joining("; "))
+        named.stream().map(Group::toString).collect(joining("; "))
             + (named.size() < all.size() ? "; and " + (all.size() - named.size()) + " more" : "")
-            + aside;
+            + ignoredNote;
     Rule worst = all.get(0).rule;
     Optional<Rule> software = softwareAtFault(all.stream().map(each -> each.rule).toList());
     return (worst.status() == Status.FAIL
@@ -84,26 +84,24 @@ final class MatchSummary {
         .quoting(all.stream().flatMap(each -> each.quoted.stream()).collect(joining("\n")) + "\n");
   }
 
-  /** A missing firmware file only warns, as many are optional, until a card then fails to start. */
+  /** A missing firmware file only warns, as many are optional, unless a card fails to start. */
   private static Optional<Rule> softwareAtFault(List<Rule> rules) {
     boolean unexplained = rules.stream().anyMatch(rule -> rule.cause() == Rule.Cause.EITHER);
     return rules.stream()
-        .filter(
-            rule ->
-                rule.cause() == Rule.Cause.SOFTWARE
-                    && (unexplained || rule.status() == Status.FAIL))
+        .filter(rule -> rule.cause() == Rule.Cause.SOFTWARE)
+        .filter(rule -> unexplained || rule.status() == Status.FAIL)
         .findFirst();
   }
 
-  /** All sightings of one kind. */
-  private static final class Trouble {
+  /** All matches with the same summary. */
+  private static final class Group {
     private final Rule rule;
     private final String summary;
     private final Set<String> devices = new LinkedHashSet<>();
     private final List<String> quoted = new ArrayList<>();
-    private final Map<Integer, Long> byWording = new HashMap<>();
+    private final Map<Integer, Long> byPattern = new HashMap<>();
 
-    Trouble(Rule rule, String summary) {
+    Group(Rule rule, String summary) {
       this.rule = rule;
       this.summary = summary;
     }
@@ -113,7 +111,7 @@ final class MatchSummary {
     }
 
     void add(Rule.Match match) {
-      byWording.merge(match.pattern(), 1L, Long::sum);
+      byPattern.merge(match.pattern(), 1L, Long::sum);
       if (quoted.size() < QUOTED_FOR_EACH_KIND && !match.line().isEmpty()) {
         quoted.add(Text.shorten(match.line(), 300));
       }
@@ -128,8 +126,8 @@ final class MatchSummary {
 
     @Override
     public String toString() {
-      // One event is logged in several wordings, and in each of them once.
-      long times = Collections.max(byWording.values());
+      // One event can log several lines, but it matches each pattern only once.
+      long times = Collections.max(byPattern.values());
       List<String> notes = new ArrayList<>(devices.stream().limit(MAX_DEVICES).toList());
       if (devices.size() > MAX_DEVICES) {
         notes.add("more");

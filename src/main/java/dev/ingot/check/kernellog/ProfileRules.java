@@ -7,7 +7,10 @@ import dev.ingot.yaml.ListSchema;
 import java.util.List;
 import java.util.Optional;
 
-/** A profile's rules. They come before the shipped ones, and so can silence or regrade a line. */
+/**
+ * A profile's rules. They precede the built-in ones, so they can ignore a line or change its
+ * status.
+ */
 record ProfileRules(
     List<BoundedRegex> ignored, List<BoundedRegex> faults, List<BoundedRegex> warnings) {
   private static final ListSchema<BoundedRegex> REGEXES =

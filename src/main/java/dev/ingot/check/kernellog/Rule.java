@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * One kind of fault, and the patterns by which it is known.
+ * One kind of fault, and the patterns that identify it.
  *
- * @param summary in which $1 stands for the first group of the wording that matched
+ * @param summary in which $1 stands for the first group of the pattern that matched
  * @param prominent whether a summary names it before other findings of its status
  * @param patterns in lower case. One that starts with plain text is searched for much faster
  */
@@ -26,9 +26,9 @@ record Rule(
   /** Where a fault comes from, which decides the blame. */
   enum Cause {
     HARDWARE,
-    /** The kernel, its modules or their firmware files, which a bootc image brings. */
+    /** The kernel, its modules or their firmware files, which a bootc image supplies. */
     SOFTWARE,
-    /** Software if the log shows a fault of software too, and else hardware. */
+    /** Software if the log shows a software fault too, otherwise hardware. */
     EITHER
   }
 

@@ -15,18 +15,18 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Holds an inventory against a policy. */
+/** Compares an inventory with a policy. */
 final class Audit {
 
   private static final int NAMED_IN_A_SUMMARY = 5;
 
-  /** Something that a rule caught: in a word for the summary, and in full for the evidence. */
+  /** Something that a rule matched: a short name for the summary, and details for the evidence. */
   private record Hit(String name, String detail) {}
 
   private final Policy policy;
   private final Inventory inventory;
   private final List<Hit> denied = new ArrayList<>();
-  private final List<Hit> doubtful = new ArrayList<>();
+  private final List<Hit> warnings = new ArrayList<>();
   private final Map<Allowance, List<Hit>> allowed = new LinkedHashMap<>();
 
   Audit(Policy policy, Inventory inventory) {
@@ -43,15 +43,15 @@ final class Audit {
 
   private Finding verdict() {
     if (!denied.isEmpty()) {
-      return Finding.fail("denied: %s%s", some(denied), exceptions())
+      return Finding.fail("denied: %s%s", names(denied), exceptions())
           .remedy(
               "Remove it from the image or its base, or list it under \"policy.allow\" with a reason.");
     }
     if (policy.concernsPackages() && !inventory.knowsSystemPackages()) {
       return Finding.error("the image has no list of system packages that dpkg, rpm or apk knows");
     }
-    if (!doubtful.isEmpty()) {
-      return Finding.warn("no licence is declared by %s%s", some(doubtful), exceptions())
+    if (!warnings.isEmpty()) {
+      return Finding.warn("no licence is declared by %s%s", names(warnings), exceptions())
           .remedy("Look each up and list it under \"policy.allow\", or set \"unknownLicense\".");
     }
     return Finding.pass("%s%s", scope(), exceptions());
@@ -68,7 +68,8 @@ final class Audit {
   /** The end of a summary: each allowance that was needed, and its reason. */
   private String exceptions() {
     return allowed.entrySet().stream()
-        .map(entry -> "; allowed %s: %s".formatted(some(entry.getValue()), entry.getKey().reason()))
+        .map(
+            entry -> "; allowed %s: %s".formatted(names(entry.getValue()), entry.getKey().reason()))
         .collect(Collectors.joining());
   }
 
@@ -76,19 +77,20 @@ final class Audit {
   private String evidence() {
     List<String> lines = new ArrayList<>();
     allowed.forEach(
-        (allowance, hits) -> lines.add("allowed %s: %s".formatted(some(hits), allowance.reason())));
+        (allowance, hits) ->
+            lines.add("allowed %s: %s".formatted(names(hits), allowance.reason())));
     for (Allowance allowance : policy.allowances()) {
       if (!allowed.containsKey(allowance)) {
         String kind = Text.enumName(allowance.kind());
         lines.add("nothing needed the allowance of %s %s".formatted(kind, allowance.pattern()));
       }
     }
-    doubtful.forEach(hit -> lines.add(hit.detail()));
+    warnings.forEach(hit -> lines.add(hit.detail()));
     denied.forEach(hit -> lines.add(hit.detail()));
     return lines.isEmpty() ? scope() : String.join("\n", lines);
   }
 
-  private static String some(List<Hit> hits) {
+  private static String names(List<Hit> hits) {
     return Text.firstFew(hits.stream().map(Hit::name).distinct().toList(), NAMED_IN_A_SUMMARY);
   }
 
@@ -96,7 +98,7 @@ final class Audit {
     Optional<PathPattern> rule = first(policy.paths(), pattern -> pattern.matches(path));
     if (rule.isPresent()) {
       Hit hit = new Hit(path, "%s matches %s in denyPaths".formatted(path, rule.get()));
-      note(hit, denied, allowance(Allowance.Kind.PATH, it -> new PathPattern(it).matches(path)));
+      addHit(hit, denied, allowance(Allowance.Kind.PATH, it -> new PathPattern(it).matches(path)));
     }
   }
 
@@ -105,7 +107,7 @@ final class Audit {
     if (rule.isPresent()) {
       String detail = "%s matches %s in denyRepositories".formatted(source, rule.get());
       Hit hit = new Hit("repository " + source.names().get(0), detail);
-      note(hit, denied, allowance(Allowance.Kind.REPOSITORY, source::isNamed));
+      addHit(hit, denied, allowance(Allowance.Kind.REPOSITORY, source::isNamed));
     }
   }
 
@@ -114,14 +116,15 @@ final class Audit {
     Optional<String> rule = first(policy.packages(), software::isNamed);
     if (rule.isPresent()) {
       String detail = "%s matches %s in denyPackages".formatted(software, rule.get());
-      note(new Hit(software.name(), detail), denied, exempt);
+      addHit(new Hit(software.name(), detail), denied, exempt);
     }
     if (!policy.licenses().isEmpty()) {
       software.licenses().forEach(license -> examineLicense(software, license, exempt));
     }
     if (software.licenses().isEmpty() && policy.unknownLicense() != Policy.UnknownLicense.ALLOW) {
       Hit hit = new Hit(software.name(), software + " declares no licence");
-      note(hit, policy.unknownLicense() == Policy.UnknownLicense.DENY ? denied : doubtful, exempt);
+      addHit(
+          hit, policy.unknownLicense() == Policy.UnknownLicense.DENY ? denied : warnings, exempt);
     }
   }
 
@@ -130,7 +133,7 @@ final class Audit {
       return;
     }
     List<Allowance> used = new ArrayList<>();
-    boolean stillBound =
+    boolean stillDenied =
         LicenseExpression.isDenied(
             license,
             policy.licenses(),
@@ -143,10 +146,10 @@ final class Audit {
         new Hit(
             software.name(),
             "%s is under %s, in denyLicenses".formatted(software, Text.shorten(license, 80)));
-    note(hit, denied, stillBound ? exempt : used.stream().findFirst());
+    addHit(hit, denied, stillDenied ? exempt : used.stream().findFirst());
   }
 
-  private void note(Hit hit, List<Hit> otherwise, Optional<Allowance> allowance) {
+  private void addHit(Hit hit, List<Hit> otherwise, Optional<Allowance> allowance) {
     allowance
         .map(it -> allowed.computeIfAbsent(it, unused -> new ArrayList<>()))
         .orElse(otherwise)

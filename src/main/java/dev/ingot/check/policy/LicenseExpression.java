@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads what a package declares: an SPDX expression, Debian's or Fedora's older kind, or free text.
+ * Evaluates a package's licence: an SPDX expression, Debian's or Fedora's older syntax, or prose.
  */
 final class LicenseExpression {
 
@@ -41,9 +41,9 @@ final class LicenseExpression {
   }
 
   /**
-   * Whether there is no way to take the package but under a licence that is denied.
+   * Whether every choice of licence that the package offers includes a denied one.
    *
-   * @param excused asked only about a licence that one of the patterns denies
+   * @param excused called only for a licence that one of the patterns denies
    */
   static boolean isDenied(String declared, List<String> patterns, Predicate<LicenseName> excused) {
     Predicate<LicenseName> denied =
@@ -54,9 +54,9 @@ final class LicenseExpression {
         terms.tokens.stream().filter(token -> !OPERATOR.matcher(token).matches()).toList();
     if (terms.tokens.contains("or")
         && names.stream().allMatch(name -> ONE_NAME.matcher(name).matches())) {
-      boolean bound = terms.list(0);
+      boolean unavoidable = terms.list(0);
       if (terms.next == terms.tokens.size()) {
-        return bound;
+        return unavoidable;
       }
     }
     // In prose, "or" need not offer a choice, so every licence that it names counts.
@@ -64,7 +64,7 @@ final class LicenseExpression {
     if (parts.stream().anyMatch(denied)) {
       return true;
     }
-    // One name may hold a comma or "and". But GPL* means a part of "GPL-3 and MIT", not the whole.
+    // One name may contain a comma or "and". But GPL* matches only a part of "GPL-3 and MIT".
     LicenseName whole = new LicenseName(Set.of(text), Set.of());
     return !terms.tokens.contains("or")
         && parts.size() > 1
@@ -76,34 +76,34 @@ final class LicenseExpression {
 
   /** Debian's comma binds more loosely than "or". */
   private boolean list(int depth) {
-    boolean bound = choice(depth);
+    boolean unavoidable = choice(depth);
     while (take(",") || take(";")) {
       boolean unused = take("and");
-      bound |= choice(depth);
+      unavoidable |= choice(depth);
     }
-    return bound;
+    return unavoidable;
   }
 
   private boolean choice(int depth) {
-    boolean bound = all(depth);
+    boolean unavoidable = all(depth);
     while (take("or")) {
-      bound &= all(depth);
+      unavoidable &= all(depth);
     }
-    return bound;
+    return unavoidable;
   }
 
   private boolean all(int depth) {
-    boolean bound = one(depth);
+    boolean unavoidable = one(depth);
     while (take("and")) {
-      bound |= one(depth);
+      unavoidable |= one(depth);
     }
-    return bound;
+    return unavoidable;
   }
 
   private boolean one(int depth) {
     if (depth < MAX_DEPTH && take("(")) {
-      boolean bound = list(depth + 1);
-      return take(")") ? bound : malformed();
+      boolean unavoidable = list(depth + 1);
+      return take(")") ? unavoidable : malformed();
     }
     if (next >= tokens.size() || OPERATOR.matcher(tokens.get(next)).matches()) {
       return malformed();
@@ -117,7 +117,7 @@ final class LicenseExpression {
     return there;
   }
 
-  /** Moves past the end, by which {@link #bind} sees that this was no expression. */
+  /** Moves past the end, which tells {@link #isDenied} that the text is not an expression. */
   private boolean malformed() {
     next = tokens.size() + 1;
     return true;

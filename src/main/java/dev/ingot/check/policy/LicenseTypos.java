@@ -14,18 +14,18 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /**
- * Tells a misspelt SPDX name from one of the many names that SPDX does not list: it matches no
- * listed licence, and is one slip of a finger away from one.
+ * Distinguishes a misspelt SPDX name from the many valid names that SPDX does not list. A name is
+ * misspelt if it matches no listed licence, but is one typo away from one.
  */
 final class LicenseTypos {
-  // Short names lie close together: ISSL is not SISSL, nor EDL-1.0 EPL-1.0, nor OpenSSH OpenSSL.
+  // Short names are often similar: ISSL is not SISSL, nor EDL-1.0 EPL-1.0, nor OpenSSH OpenSSL.
   private static final int SHORTEST_WITH_A_MISSING_LETTER = 5;
   private static final int SHORTEST_WITH_A_WRONG_LETTER = 8;
 
   private static final DamerauLevenshteinDistance WITH_SWAPS = new DamerauLevenshteinDistance(1);
   private static final Pattern STEM = Pattern.compile("(.*?)(?:\\.?(\\*)|(\\+))?", Pattern.DOTALL);
 
-  /** Each id, and its shorter forms, by their folded spelling. */
+  /** Each id, and its shorter forms, by their normalised spelling. */
   private static final Map<String, String> KNOWN = known();
 
   private LicenseTypos() {}

@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * The patterns that a policy may hold. One that could match nothing is refused, since as a rule it
- * would pass every image.
+ * The syntax of a policy's patterns. A pattern that can never match is rejected, because a deny
+ * rule with it would pass every image.
  */
 final class Patterns {
   static final ScalarSchema<String> PACKAGE =
@@ -32,7 +32,7 @@ final class Patterns {
             return text;
           });
 
-  /** A misspelt allowance needs no such care: it excuses nothing, and the evidence names it. */
+  /** Only deny rules are checked for typos. A misspelt allowance is harmless, and is reported. */
   static final ScalarSchema<String> DENIED_LICENSE =
       ScalarSchema.parsed(
           text -> {
@@ -48,13 +48,13 @@ final class Patterns {
   static final ScalarSchema<String> ALLOWED_PATH =
       ScalarSchema.parsed(text -> PathPattern.SCHEMA.parse(text).text());
 
-  private static final Pattern FOREIGN_TO_A_PATH =
+  private static final Pattern UNSUPPORTED_SYNTAX =
       Pattern.compile("[?|\\\\]|\\[.+]|\\{.*,.*}|[, ]/|\\$$");
 
   static final ScalarSchema<PathPattern> DENIED_PATH =
       ScalarSchema.parsed(
           text -> {
-            if (FOREIGN_TO_A_PATH.matcher(text).find()) {
+            if (UNSUPPORTED_SYNTAX.matcher(text).find()) {
               throw Failure.input(
                   "expected one path, with no wildcard but * and **, not \"%s\"".formatted(text));
             }

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What an image must not hold, its base included, and the exceptions. */
+/** What an image, including its base, must not contain, and the exceptions. */
 public record Policy(
     List<String> packages,
     List<String> licenses,
@@ -21,7 +21,7 @@ public record Policy(
     UnknownLicense unknownLicense,
     List<Allowance> allowances) {
 
-  /** What to make of a package that declares no licence. */
+  /** How to treat a package that declares no licence. */
   public enum UnknownLicense {
     ALLOW,
     WARN,

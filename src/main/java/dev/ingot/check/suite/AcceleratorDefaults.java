@@ -35,10 +35,10 @@ public final class AcceleratorDefaults {
       Optional<CheckType> type = check.text(VariantSchema.TYPE.name()).flatMap(CheckTypes::named);
       if (type.isPresent()) {
         check = withDefaults(check, type.get(), accelerator);
-        boolean needy = checks.get(DEVICES).isPresent() && !id.equals(DEVICES);
+        boolean canNeedDevices = checks.get(DEVICES).isPresent() && !id.equals(DEVICES);
         completed =
             completed.with(
-                id, needy && usesCards(check, type.get()) ? needingDevices(check) : check);
+                id, canNeedDevices && usesCards(check, type.get()) ? needingDevices(check) : check);
       }
     }
     return profile.with(Suite.CHECKS.name(), completed);
@@ -55,7 +55,7 @@ public final class AcceleratorDefaults {
     return completed;
   }
 
-  /** A {@code command} that was moved to the hardware stage is taken to be there for the cards. */
+  /** A {@code command} that was moved to the hardware stage is assumed to use the cards. */
   private static boolean usesCards(Mapping check, CheckType type) {
     String stage = check.text(CheckDefinition.STAGE.name()).orElse(type.stage().toString());
     return stage.equals(Stage.HARDWARE.toString())

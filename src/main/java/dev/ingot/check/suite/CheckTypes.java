@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Every type of check. A vendor lists its own. */
+/** Every check type. Vendor-specific ones are listed in their {@code Vendor}. */
 public final class CheckTypes {
   private static final List<CheckType> GENERAL =
       List.of(

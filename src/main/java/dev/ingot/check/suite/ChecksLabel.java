@@ -20,14 +20,17 @@ import dev.ingot.yaml.SourceLocation;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A suite as an image carries it. Anyone can write a label, so it is validated like a profile. */
+/**
+ * A suite as stored in an image's label. Anyone can write a label, so it is validated like a
+ * profile.
+ */
 public record ChecksLabel(String json, Suite suite) {
   public static final String NAME = "dev.ingot.checks";
 
   static final int VERSION = 1;
   private static final int MAX_CHARS = 4 << 20;
 
-  /** The label for a profile that has conformed. */
+  /** The label for a validated profile. */
   public static String write(Mapping profile) {
     Set<String> keys = Suite.SCHEMA.keys().stream().map(Key::name).collect(Collectors.toSet());
     ObjectNode label = JsonNodeFactory.instance.objectNode().put("version", VERSION);
@@ -64,7 +67,7 @@ public record ChecksLabel(String json, Suite suite) {
     return new ChecksLabel(json, Suite.SCHEMA.read(suite));
   }
 
-  /** Results count only for the checks that they were made with. */
+  /** Identifies the checks, so that results from a different suite are not accepted. */
   public Digest digest() {
     return Digest.of(json.getBytes(UTF_8));
   }

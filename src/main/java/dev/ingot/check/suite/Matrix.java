@@ -3,6 +3,7 @@ package dev.ingot.check.suite;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.ingot.check.Accelerator;
 import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
@@ -11,7 +12,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Groups a suite's hardware checks by the smallest machine that can run them. */
@@ -25,7 +28,7 @@ public final class Matrix {
   public record Row(String profile, List<String> checks, @Nullable String vendor, int count) {}
 
   private record Size(String vendor, int count) {
-    boolean holds(Size other) {
+    boolean fits(Size other) {
       return other.count == 0 || (vendor.equals(other.vendor) && count >= other.count);
     }
   }
@@ -37,58 +40,46 @@ public final class Matrix {
     this.suite = suite;
   }
 
-  /** Smallest first. With {@code all}, checks that say "default: false" are among them. */
+  /** Smallest first. With {@code all}, checks that say "default: false" are included. */
   public static List<Row> rows(String profile, Suite suite, boolean all) {
     Matrix matrix = new Matrix(suite);
     Map<Size, List<String>> groups =
         new TreeMap<>(Comparator.comparing(Size::vendor).thenComparingInt(Size::count));
-    suite
-        .checks()
-        .forEach(
-            (id, check) -> {
-              if (check.stage() == Stage.HARDWARE && (all || check.byDefault())) {
-                groups.computeIfAbsent(matrix.sizeOf(id), size -> new ArrayList<>()).add(id);
-              }
-            });
-    // What looks for the harm that other checks do is needed wherever they run.
-    List<String> lookouts =
+    for (var entry : suite.checks().entrySet()) {
+      CheckDefinition check = entry.getValue();
+      if (check.stage() == Stage.HARDWARE && (all || check.byDefault())) {
+        groups
+            .computeIfAbsent(matrix.sizeOf(entry.getKey()), size -> new ArrayList<>())
+            .add(entry.getKey());
+      }
+    }
+    // A check for faults that other checks trigger, such as kernel-log, belongs in every job.
+    List<String> monitors =
         groups.values().stream().flatMap(List::stream).filter(matrix::runsLast).toList();
-    groups.forEach(
-        (size, ids) ->
-            lookouts.stream()
-                .filter(id -> !ids.contains(id) && size.holds(matrix.sizeOf(id)))
-                .forEach(ids::add));
     List<Row> rows = new ArrayList<>();
-    groups.forEach(
-        (size, ids) ->
-            rows.add(
-                new Row(profile, ids, size.count() == 0 ? null : size.vendor(), size.count())));
+    for (var group : groups.entrySet()) {
+      Size size = group.getKey();
+      Stream<String> added = monitors.stream().filter(id -> size.fits(matrix.sizeOf(id)));
+      List<String> ids = Stream.concat(group.getValue().stream(), added).distinct().toList();
+      rows.add(new Row(profile, ids, size.count() == 0 ? null : size.vendor(), size.count()));
+    }
     return rows;
   }
 
   private boolean runsLast(String id) {
-    return requireNonNull(suite.checks().get(id))
-        .check()
-        .probe()
-        .options()
-        .contains(Probe.Option.LAST);
+    Probe probe = requireNonNull(suite.checks().get(id)).check().probe();
+    return probe.options().contains(Probe.Option.LAST);
   }
 
-  /** {@code --only} brings a check's needs along, so its machine must fit those too. */
+  /** {@code --only} also runs a check's needs, so the machine must be large enough for them. */
   private Size sizeOf(String id) {
     Size known = sizes.get(id);
     if (known != null) {
       return known;
     }
     CheckDefinition check = requireNonNull(suite.checks().get(id));
-    Size size =
-        check
-            .check()
-            .probe()
-            .cards()
-            .or(suite::accelerator)
-            .map(cards -> new Size(cards.vendor().name(), cards.count()))
-            .orElse(new Size("", 0));
+    Optional<Accelerator> cards = check.check().probe().cards().or(suite::accelerator);
+    Size size = cards.map(it -> new Size(it.vendor().name(), it.count())).orElse(new Size("", 0));
     for (String need : check.needs()) {
       Size needed = sizeOf(need);
       size = needed.count() > size.count() ? needed : size;

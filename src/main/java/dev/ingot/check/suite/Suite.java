@@ -30,7 +30,7 @@ import java.util.Set;
 /**
  * An image's checks, and what they must prove before it is published.
  *
- * @param required always holds the image stage
+ * @param required always includes the image stage
  */
 public record Suite(
     Kind kind,
@@ -47,7 +47,7 @@ public record Suite(
       Key.optional(
           "checks",
           new MapSchema<>(ScalarSchema.TEXT, CheckDefinition.schema(CheckTypes.ALL)),
-          "What must hold of the image, by id.");
+          "The checks of the image, by ID.");
   private static final Key<List<Stage>> PUBLISH =
       Key.optional(
           "publish",
@@ -58,7 +58,7 @@ public record Suite(
               .schema(),
           "What the gate requires.");
 
-  /** The part of a profile that travels with its image. */
+  /** The part of a profile that is stored in its image's label. */
   public static final RecordSchema<Suite> SCHEMA =
       RecordSchema.of(List.of(KIND, ACCELERATOR, CHECKS, Policy.KEY, PUBLISH), Suite::read)
           .where(Suite::validate);

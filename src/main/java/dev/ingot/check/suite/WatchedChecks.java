@@ -9,7 +9,9 @@ import dev.ingot.system.Json;
 import dev.ingot.yaml.Key;
 import dev.ingot.yaml.VariantSchema;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The checks that {@code ingot watch} runs: the kernel log, from the start of the command. */
 public final class WatchedChecks {
@@ -17,21 +19,16 @@ public final class WatchedChecks {
 
   private WatchedChecks() {}
 
-  /** With a profile, its {@code kernel-log} checks lend their ids and their own rules. */
+  /** With a profile, its {@code kernel-log} checks supply the IDs and extra rules. */
   public static ChecksLabel of(Optional<ChecksLabel> profile) {
     ObjectNode label = Json.MAPPER.createObjectNode().put("version", ChecksLabel.VERSION);
     ObjectNode watched = label.putObject(Suite.CHECKS.name());
     List<String> ownKeys = TYPE.schema().keys().stream().map(Key::name).toList();
-    profile
-        .map(WatchedChecks::checksIn)
-        .ifPresent(
-            checks ->
-                checks.forEachEntry(
-                    (id, check) -> {
-                      if (check.path(VariantSchema.TYPE.name()).asText().equals(TYPE.name())) {
-                        watched.set(id, ((ObjectNode) check).retain(ownKeys));
-                      }
-                    }));
+    for (var entry : profile.map(WatchedChecks::checksIn).orElse(Set.of())) {
+      if (entry.getValue().path(VariantSchema.TYPE.name()).asText().equals(TYPE.name())) {
+        watched.set(entry.getKey(), ((ObjectNode) entry.getValue()).retain(ownKeys));
+      }
+    }
     if (watched.isEmpty()) {
       watched.putObject(TYPE.name());
     }
@@ -41,9 +38,9 @@ public final class WatchedChecks {
     return ChecksLabel.read(label.toString(), "watch");
   }
 
-  private static JsonNode checksIn(ChecksLabel label) {
+  private static Set<Map.Entry<String, JsonNode>> checksIn(ChecksLabel label) {
     try {
-      return Json.MAPPER.readTree(label.json()).path(Suite.CHECKS.name());
+      return Json.MAPPER.readTree(label.json()).path(Suite.CHECKS.name()).properties();
     } catch (JsonProcessingException e) {
       throw new AssertionError("a label that was read once can be read again", e);
     }

@@ -4,7 +4,7 @@ row() {
   (IFS=$(printf '\t') && printf '%s\n' "$*")
 }
 
-# A booted machine has a /var and an /etc of its own. The image's are in its deployment and /usr/etc.
+# A booted machine has its own /var and /etc. The image's are in its deployment and /usr/etc.
 root='' etc=/etc
 if [ -d /run/systemd/system ]; then
   root=$(ostree admin --print-current-dir 2>/dev/null) && [ -d "$root/var" ] || root=hidden
@@ -13,7 +13,7 @@ if [ -d /run/systemd/system ]; then
   row booted "$root"
 fi
 
-# Lists an initramfs: plain archives, as of microcode, and then perhaps a compressed one.
+# Lists an initramfs: uncompressed archives, such as microcode, then an optional compressed one.
 list_archives() {
   offset=1
   while magic=$(tail -c +$offset "$1" | od -An -N4 -tx1 | tr -d ' ') && [ "$magic" = 30373037 ]; do
@@ -31,7 +31,7 @@ list_archives() {
     *) return 1 ;;
   esac
   command -v $unpack >/dev/null || row lacks $unpack >&4
-  # Reading on after the archive's end lets the checksum be seen.
+  # Read past the end of the archive, so that the decompressor verifies its checksum.
   { tail -c +$offset "$1" | $unpack -dc || echo "/damaged" >&3; } | { cpio -it --quiet >&3 && cat >/dev/null; }
 } 3>&1
 
@@ -51,19 +51,19 @@ initramfs() {
 }
 
 for kernel in $(all_kernels); do
-  folder=/usr/lib/modules/$kernel
-  if [ ! -e "$folder/vmlinuz" ]; then
+  directory=/usr/lib/modules/$kernel
+  if [ ! -e "$directory/vmlinuz" ]; then
     row kernel "$kernel" misplaced
-  elif [ ! -s "$folder/vmlinuz" ]; then
+  elif [ ! -s "$directory/vmlinuz" ]; then
     row kernel "$kernel" false
-  # Only on x86 does the version stand in clear at the start of the file.
-  elif [ "$(uname -m)" = x86_64 ] && ! head -c 65536 "$folder/vmlinuz" | grep -aqF "$kernel ("; then
+  # Only x86 kernels have the version in plain text at the start of the file.
+  elif [ "$(uname -m)" = x86_64 ] && ! head -c 65536 "$directory/vmlinuz" | grep -aqF "$kernel ("; then
     row kernel "$kernel" false
   else
-    row kernel "$kernel" sound
+    row kernel "$kernel" ok
   fi
 done
-[ "$(all_kernels | wc -l)" != 1 ] || initramfs "$folder/initramfs.img"
+[ "$(all_kernels | wc -l)" != 1 ] || initramfs "$directory/initramfs.img"
 
 for path in /boot /dev /proc /run /sys /sysroot /tmp /var /var/run /ostree /usr/etc; do
   if [ -L $path ]; then
@@ -106,9 +106,9 @@ done
 if command -v bootc >/dev/null; then
   row program bootc
   if [ -z "$root" ]; then
-    said=$(bootc container lint 2>&1)
+    output=$(bootc container lint 2>&1)
     row lint-status $?
-    printf '%s\n' "$said" | sed 's/^/lint\t/'
+    printf '%s\n' "$output" | sed 's/^/lint\t/'
   fi
 fi
 row end whole

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Arguments: THE_VM'S_KERNEL_ARGUMENT MODULE... Prints rows of: "module", name, state, reason.
+# Arguments: VM_KERNEL_ARGUMENT MODULE... Prints rows of: "module", name, state, reason.
 PATH=$PATH:/usr/sbin:/sbin
 export LC_ALL=C
 in_vm=
@@ -16,12 +16,12 @@ for module; do
     state=loaded
     # The initramfs may have loaded a copy of its own.
     if [ -n "$file" ] && [ "$(modinfo -F intree "$module")" != Y ] && ! grep -q O "/sys/module/$module/taint"; then
-      state=namesake
+      state=in-tree
     fi
   else
     state=absent
     reason=$(journalctl -b -o cat -t systemd-modules-load 2>/dev/null | grep "'$(echo "$module" | sed 's/_/[-_]/g')'" | tail -n 1)
-    # Only where it was tried at boot, and only in the VM, is it tried again for a fuller answer.
+    # In the VM only, retry a module that failed at boot, to get a more detailed error.
     [ -z "$in_vm" ] || [ -z "$reason" ] || reason=$(modprobe "$module" 2>&1 | tail -n 1)
   fi
   printf 'module\t%s\t%s\t%s\n' "$module" $state "$reason"

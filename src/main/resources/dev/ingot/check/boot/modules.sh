@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Arguments: FOLDER_OF_DKMS_RECORDS, then MODULE or MODULE=FIRMWARE_PATTERN for each.
+# Arguments: DKMS_RECORD_DIRECTORY, then MODULE or MODULE=FIRMWARE_PATTERN for each.
 # Prints rows of facts on these modules, those that DKMS built, and all that they depend on.
 export LC_ALL=C
 kernel=$(bootable_kernels)
@@ -20,9 +20,9 @@ file_pattern() {
 
 # Arguments: MODULE declared|wanted PATTERN
 firmware() {
-  for folder in "updates/$kernel" updates "$kernel" .; do
+  for directory in "updates/$kernel" updates "$kernel" .; do
     # shellcheck disable=SC2086 # It is a pattern.
-    for file in /usr/lib/firmware/$folder/$3 /usr/lib/firmware/$folder/$3.xz /usr/lib/firmware/$folder/$3.zst; do
+    for file in /usr/lib/firmware/$directory/$3 /usr/lib/firmware/$directory/$3.xz /usr/lib/firmware/$directory/$3.zst; do
       [ ! -f "$file" ] || [ ! -s "$file" ] || return 0
     done
   done

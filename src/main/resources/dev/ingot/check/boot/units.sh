@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Arguments: SECONDS UNIT... Waits that long for the boot to end, and prints rows on how it went.
+# Arguments: SECONDS UNIT... Waits that long for the boot to end, and prints rows with the outcome.
 export LC_ALL=C SYSTEMD_COLORS=0
 timeout "$1" systemctl is-system-running --wait >/dev/null
 shift
@@ -7,7 +7,7 @@ state=$(systemctl is-system-running)
 printf 'state\t%s\n' "$state"
 [ "$state" = running ] || systemctl list-jobs --no-legend --full | sed -nE 's/^ *[0-9]+ +([^ ]+) +start +running.*/job\t\1/p'
 
-# A unit that dies and is started again for ever never counts as failed.
+# systemd never reports a unit in a restart loop as failed.
 failed=$(systemctl list-units --state=failed,auto-restart --plain --no-legend --full) || exit
 printf '%s\n' "$failed" | while read -r unit _; do
   [ -n "$unit" ] || continue

@@ -1,11 +1,11 @@
 # shellcheck shell=sh
 # Arguments: PATH [content]. Prints "missing", or the kind and mode and then perhaps the content.
 if [ ! -e "$1" ]; then
-  # A file behind a folder that this user cannot enter only seems to be missing.
-  folder=$1
-  while [ -n "$folder" ] && [ ! -e "$folder" ]; do folder=${folder%/*}; done
-  if [ -d "$folder" ] && [ ! -x "$folder" ]; then
-    echo "no permission to enter $folder" >&2
+  # A file behind a directory that this user cannot enter only seems to be missing.
+  directory=$1
+  while [ -n "$directory" ] && [ ! -e "$directory" ]; do directory=${directory%/*}; done
+  if [ -d "$directory" ] && [ ! -x "$directory" ]; then
+    echo "no permission to enter $directory" >&2
     exit 1
   fi
   echo missing

@@ -7,11 +7,11 @@ command -v ldd >/dev/null || {
   exit 1
 }
 
-# Finds a bare name as the loader would.
+# Finds a soname as the loader would.
 locate() (
   IFS=:
-  for folder in ${LD_LIBRARY_PATH-}; do
-    [ -e "$folder/$1" ] && echo "$folder/$1" && exit
+  for directory in ${LD_LIBRARY_PATH-}; do
+    [ -e "$directory/$1" ] && echo "$directory/$1" && exit
   done
   PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null | while IFS=' 	' read -r name rest; do
     [ "$name" = "$1" ] && echo "${rest##*=> }" && break
@@ -28,9 +28,9 @@ library() {
     return
   fi
   [ -r "$file" ] || unreadable "$file"
-  said=$(ldd "$file" 2>&1)
+  output=$(ldd "$file" 2>&1)
   printf 'status\t%s\t%s\n' "$file" $?
-  printf '%s\n' "$said" | while read -r line; do printf 'ldd\t%s\t%s\n' "$file" "$line"; done
+  printf '%s\n' "$output" | while read -r line; do printf 'ldd\t%s\t%s\n' "$file" "$line"; done
 }
 
 list() {

@@ -1,10 +1,10 @@
 # Arguments: pin:REQUIREMENT... import:MODULE...
-# Prints rows: "version"; "pin", held|broken, the requirement and what is there; "pip-check", its
+# Prints rows: "version"; "pin", met|broken, the requirement and what is there; "pip-check", its
 # status and a line; "importing" and then "imported" for each module.
 import sys
 
 if sys.path[0] == "":
-    del sys.path[0]  # Any folder in the working one would pass for a package.
+    del sys.path[0]  # Any subdirectory of the working directory would import as a package.
 
 import importlib
 import os
@@ -31,14 +31,14 @@ def examine(text):
 
     wanted = Requirement(text)
     if wanted.marker and not wanted.marker.evaluate():
-        return "held", text, "not for this platform"
+        return "met", text, "not for this platform"
     try:
         package = metadata.distribution(wanted.name)
     except metadata.PackageNotFoundError:
         return "broken", text, "it is not installed"
     if not wanted.specifier.contains(package.version, prereleases=True):
         return "broken", text, "it is at " + package.version
-    # Where two packages share files, as onnxruntime's builds do, removing one hollows the other.
+    # Where two packages share files, as onnxruntime's builds do, removing one empties the other.
     modules = re.findall(r"(?m)^[\w/]+/__init__\.py(?=,)", package.read_text("RECORD") or "")
     files = (package.locate_file(module + end) for module in modules for end in ("", "c"))
     if modules and not any(file.exists() for file in files):
@@ -49,7 +49,7 @@ def examine(text):
             return "broken", text, "it has no extra " + extra
     for need in unmet(package, wanted.extras, set()):
         return "broken", text, "it needs %s%s" % (need.name, need.specifier)
-    return "held", text, "it is at " + package.version
+    return "met", text, "it is at " + package.version
 
 
 def unmet(package, extras, seen):
@@ -84,17 +84,17 @@ def normal(name):
 
 
 def load(name):
-    """Any folder imports as a namespace, even an empty one that a removed package left behind."""
+    """Any directory imports as a namespace, even an empty one left by a removed package."""
     module = importlib.import_module(name)
     if getattr(module, "__file__", None) or not getattr(module, "__path__", None):
         return
     for top in module.__path__:
         if not os.path.isdir(top):  # An archive, or an editable package's hook.
             return
-        for folder, _, files in os.walk(top, followlinks=True):
-            if files and os.path.basename(folder) != "__pycache__":
+        for directory, _, files in os.walk(top, followlinks=True):
+            if files and os.path.basename(directory) != "__pycache__":
                 return
-    raise ImportError("only an empty folder is left of it")
+    raise ImportError("only an empty directory is left of it")
 
 
 def pip_check():

@@ -15,7 +15,7 @@ give_up() {
 
 conclude() {
   if [ -s "$work/ended" ]; then set -- died "$(cat "$work/ended")"; fi
-  # Half of a secret could not be blanked, so the word that is cut goes.
+  # A truncated secret could not be redacted, so drop the partial first word.
   [ ! -e "$work/log" ] || { echo && cat "$work/log"; } | tail -c 3000 | sed '1s/^[^ ]*//' >&2
   printf 'end\t%s\t%s\n' "$1" "${2-}"
   exit 0
@@ -38,7 +38,7 @@ start() {
   [ $# -gt 0 ] || give_up 'there is no entrypoint to start. Give the check "run"'
   command -v curl >/dev/null || command -v python3 >/dev/null ||
     give_up "sending requests needs curl or python3 in the image"
-  # The network is the machine's, so another server could answer in this one's place.
+  # The network is the machine's, so another server could answer instead of this one.
   [ -z "$port" ] || ! is_taken "$port" || give_up "something else listens on port $port"
   while [ -z "$port" ] || is_taken "$port"; do
     port=$((20000 + $(od -An -N2 -tu2 /dev/urandom) % 10000))

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Lists what an image holds. Arguments: modules|- [FOLDER DEPTH|- NAME]...
+# Lists the contents of an image. Arguments: modules|- [DIRECTORY DEPTH|- NAME]...
 # Each triple is a search for paths. Output: sections that start with "== NAME", and then "== end".
 # What comes from a file is printed as PATH:LINE. Whatever cannot be read ends the script.
 PATH=$PATH:/usr/sbin:/usr/bin:/sbin:/bin
@@ -11,8 +11,8 @@ for tool in find grep sed sort; do
   }
 done
 
-# Runs find in the image's own files. A booted machine has its users' files and mounts besides.
-# Arguments: FOLDER DEPTH|- EXPRESSION...
+# Runs find in the image's own files. A booted machine also has its users' files and mounts.
+# Arguments: DIRECTORY DEPTH|- EXPRESSION...
 search() {
   top=$1 depth=$2
   shift 2
@@ -38,7 +38,7 @@ matches() {
   [ $# -eq 0 ] || grep -a -H -o -E -e "$pattern" "$@" || [ $? -eq 1 ]
 }
 
-# Prints whole files, less the passwords and tokens that addresses may hold.
+# Prints whole files, without the passwords and tokens that URLs may contain.
 settings() {
   for each; do
     [ -f "$each" ] || continue

@@ -3,18 +3,18 @@
   rules:
     - status: fail
       cause: software
-      summary: a Gaudi module does not fit the kernel
+      summary: a Gaudi module does not match the kernel
       remedy: Build every habanalabs module for this kernel, and load ib_uverbs before habanalabs_ib.
       match: ['unknown symbol', 'disagrees about version of symbol', 'version magic .{1,200} should be']
     - status: fail
       cause: software
       summary: Gaudi firmware is missing
-      remedy: Install habanalabs-firmware, of the driver's release.
+      remedy: Install the habanalabs-firmware that matches the driver's release.
       match: ['firmware load for habanalabs/\S{1,200} failed', 'failed to load habanalabs/', 'firmware file \S{1,200} is not found']
     - status: fail
       cause: either
       summary: a Gaudi card is not usable
-      remedy: Reload the driver or power-cycle the machine. Driver and firmware must be of one release.
+      remedy: Reload the driver or power-cycle the machine. Driver and firmware must be from the same release.
       match:
         - 'device is not usable'
         - 'failed to initialize the h/w'
@@ -50,11 +50,11 @@
     - status: fail
       cause: either
       summary: a Gaudi card has no RDMA device
-      remedy: Load ib_uverbs and habanalabs_ib, of the driver's release.
+      remedy: Load ib_uverbs, and the habanalabs_ib that matches the driver's release.
       match: ['failed to (?:register|init\w{0,10}) ib device']
     - status: warn
       summary: a Gaudi card was reset
-      remedy: Work that ran on it was lost. The lines before say why.
+      remedy: Work that ran on it was lost. The preceding log lines give the cause.
       match: ['successfully finished resetting', 'going to reset device']
     - status: warn
       summary: a Gaudi card was throttled, so timings cannot be trusted
@@ -66,7 +66,7 @@
       match: ['port \d{1,3}: link down']
     - status: warn
       summary: a workload raised an error on a Gaudi card
-      remedy: The card goes on working. See the workload's logs under $HABANA_LOGS.
+      remedy: The card still works. See the workload's logs under $HABANA_LOGS.
       match:
         - 'unexpected user error interrupt'
         - 'page fault on va'
@@ -75,5 +75,5 @@
         - 'received qp err'
     - status: warn
       summary: habanalabs ignored a parameter
-      remedy: The kernel's own module may have been loaded in place of the vendor's.
+      remedy: The kernel's own module may have been loaded instead of the vendor's.
       match: ['unknown parameter']

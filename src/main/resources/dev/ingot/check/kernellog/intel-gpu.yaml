@@ -3,7 +3,7 @@
   rules:
     - status: fail
       summary: an Intel GPU hung
-      remedy: Work that ran on it was lost. A kernel that runs for seconds can cause this; else update driver and firmware.
+      remedy: Work that ran on it was lost. A compute kernel that runs for seconds can cause this. Otherwise update driver and firmware.
       match:
         - 'gpu hang: ecode'
         - 'due to gpu hang'
@@ -27,7 +27,7 @@
       match: ['guc initialization failed (?:-2\b|-enoent)', 'unsupported guc']
     - status: fail
       cause: software
-      summary: an Intel GPU module does not fit the kernel
+      summary: an Intel GPU module does not match the kernel
       remedy: Build the module for this kernel.
       match: ['unknown symbol(?<!rxe: unknown symbol)', 'disagrees about(?<!rxe: disagrees about) version of symbol'] # Not rdma_rxe.
     - status: warn
@@ -38,11 +38,11 @@
     - status: fail
       cause: either
       summary: an Intel GPU failed to start
-      remedy: The lines before say why.
+      remedy: The preceding log lines give the cause.
       match:
         - 'failed to initialize gpu'
         - 'guc initialization failed'
-        - 'device initialization failed \(-(?!517)' # 517 only puts the probe off.
+        - 'device initialization failed \(-(?!517)' # 517 only defers the probe.
         - 'probe (?:of \S{1,20}|with driver \S{1,20}) failed'
     - status: fail
       summary: an Intel GPU is wedged
@@ -54,7 +54,7 @@
       match: ['tlb invalidation (?:response timed out|fence timeout)', 'timed out wait for g2h']
     - status: fail
       summary: memory fault on an Intel GPU
-      remedy: A program used a bad address. If sound programs do so too, suspect the driver.
+      remedy: A program used a bad address. If correct programs do so too, suspect the driver.
       match: ['memory cat error', 'fault response: unsuccessful']
     - status: warn
       summary: work on an Intel GPU was cancelled for taking too long
@@ -62,6 +62,6 @@
       match: ['fence expiration time out']
     - status: warn
       summary: this kernel does not fully support an Intel GPU
-      remedy: Use a newer kernel. Until then force_probe may do.
+      remedy: Use a newer kernel. Until then, force_probe may work.
       # xe says "not officially supported" of the healthy GPUs that it leaves to i915.
       match: [' not properly supported']

@@ -10,7 +10,7 @@ exec 3>"$file"
 rm -f "$file"
 log=/proc/self/fd/3
 
-# Arguments: NAME FILTER COMMAND... What a command printed before it failed is not a whole log.
+# Arguments: NAME FILTER COMMAND... What a command printed before it failed is not a complete log.
 show() {
   name=$1 filter=$2
   shift 2

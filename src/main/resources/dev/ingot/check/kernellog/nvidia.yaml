@@ -3,7 +3,7 @@
   rules:
     - status: fail
       summary: an NVIDIA GPU fell off the bus
-      remedy: Power-cycle the machine. If it happens again, check the GPU's power, cooling and seat.
+      remedy: Power-cycle the machine. If it happens again, check the GPU's power, cooling and seating.
       match: ['xid \([^)]{1,30}\): 79\b', 'fallen off the bus']
     - status: fail
       summary: NVSwitch fault, SXid $1
@@ -11,9 +11,9 @@
       match: ['sxid \([^)]{1,30}\): (\d{1,6}), fatal']
     - status: warn
       summary: NVSwitch error, SXid $1
-      remedy: Work goes on. Look the number up in NVIDIA's Fabric Manager guide.
+      remedy: Work continues. Look the number up in NVIDIA's Fabric Manager guide.
       match: ['sxid \([^)]{1,30}\): (\d{1,6})']
-    # Those for which the catalogue prescribes a reset or a restart. 154 names the action itself.
+    # The Xids for which the catalogue prescribes a reset or a restart. 154 names the action itself.
     - status: fail
       summary: NVIDIA GPU fault, Xid $1
       remedy: Reset the GPU, and look the number up in NVIDIA's Xid catalogue.
@@ -23,7 +23,7 @@
         - 'xid \([^)]{1,30}\): (154),.{1,150} to 0x[1-9]'
     - status: fail
       summary: NVIDIA's driver needs a restart of the machine
-      remedy: Until then no program can start CUDA. The Xid before it says why.
+      remedy: Until then no program can start CUDA. The preceding Xid gives the cause.
       match: ['uvm encountered global fatal error']
     - status: warn
       summary: NVIDIA GPU error, Xid $1
@@ -36,12 +36,12 @@
       match: ['api mismatch']
     - status: fail
       cause: software
-      summary: an NVIDIA module does not fit the kernel
+      summary: an NVIDIA module does not match the kernel
       remedy: Build the modules for this kernel.
       match: ['unknown symbol', 'disagrees about version of symbol', 'version magic .{1,200} should be']
     - status: fail
       cause: software
-      summary: another driver holds an NVIDIA GPU
+      summary: another driver is bound to an NVIDIA GPU
       remedy: Block nouveau and nova_core, in the initramfs too.
       match: ['probe routine was not called']
     - status: fail
@@ -52,12 +52,12 @@
     - status: fail
       cause: software
       summary: NVIDIA's firmware is missing
-      remedy: Install nvidia-kmod-common, of the driver's version.
+      remedy: Install the nvidia-kmod-common that matches the driver's version.
       match: ['firmware load for nvidia/\d{3}\.[\d.]{1,12}/gsp\S{0,40} failed']
     - status: fail
       cause: either
       summary: an NVIDIA GPU failed to start
-      remedy: The lines before say why. Power-cycle the machine.
+      remedy: The preceding log lines give the cause. Power-cycle the machine.
       match:
         - 'rminitadapter failed'
         - 'rm_init_adapter failed'

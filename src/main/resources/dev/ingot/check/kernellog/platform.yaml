@@ -3,7 +3,7 @@
   rules:
     - status: fail
       summary: a card no longer answers on the bus
-      remedy: Power-cycle the machine. If it happens again, check the card's power and seat.
+      remedy: Power-cycle the machine. If it happens again, check the card's power and seating.
       match: ['device inaccessible', 'not ready \d{1,9}ms after .{1,40}; giving up']
 - from: ["dmar:", "amd-vi:"]
   rules:
@@ -13,7 +13,7 @@
       match: ['fault addr', 'io_page_fault']
 - from: ["pcie", "aer:", "dpc:", "hardware error", "mce:"]
   rules:
-    # "Uncorrectable" holds "correctable", so the fault comes first.
+    # "Uncorrectable" contains "correctable", so the fault comes first.
     - status: fail
       summary: uncorrectable PCIe error
       remedy: Reseat or replace the device at that address, or the one behind that port.
@@ -47,7 +47,7 @@
       match: ['event severity: corrected']
     - status: warn
       summary: a processor logged a machine check
-      remedy: The log does not say how grave. Ask rasdaemon or mcelog.
+      remedy: The log does not give the severity. Check rasdaemon or mcelog.
       match: ['machine check events logged']
 - from: ["journal", "missed "]
   rules:

@@ -3,13 +3,13 @@
     - status: warn
       prominent: true
       summary: the GPU run list is oversubscribed, so timings cannot be trusted
-      remedy: Results are right, but slow. Use fewer processes or queues on each GPU (GPU_MAX_HW_QUEUES).
+      remedy: Results are correct, but slow. Use fewer processes or queues on each GPU (GPU_MAX_HW_QUEUES).
       match: ['list is (?:getting )?over-?subscribed']
 - from: [amdgpu, kfd, amdkcl, amdttm, amd_sched, amdxcp, amddrm]
   rules:
     - status: fail
       cause: software
-      summary: an amdgpu module does not fit the kernel
+      summary: an amdgpu module does not match the kernel
       remedy: Build amdgpu and its helper modules for this kernel, and rebuild the initramfs.
       match: ['unknown symbol', 'disagrees about version of symbol', 'version magic .{1,200} should be']
     - status: warn
@@ -20,7 +20,7 @@
     - status: fail
       cause: either
       summary: an AMD GPU failed to start
-      remedy: The lines before say why. Error -12 often means that the firmware's "Above 4G decoding" is off.
+      remedy: The preceding log lines give the cause. Error -12 often means that the firmware's "Above 4G decoding" is off.
       match:
         - 'fatal error during gpu init'
         - 'probe (?:of \S{1,20}|with driver \S{1,20}) failed'
@@ -58,12 +58,12 @@
       remedy: No data was lost. Watch the count with amd-smi metric --ecc.
       match: [' correctable hardware errors?(?<!\b0 (?:new )?correctable hardware errors?)']
     - status: warn
-      summary: an AMD GPU has retired nearly as much memory as it may
+      summary: an AMD GPU is close to its limit of retired memory pages
       remedy: Plan to replace it.
       match: ['ras records:\d{1,9} exceeds 90%']
     - status: fail
       summary: page fault on an AMD GPU
-      remedy: The process that the log names used a bad address. If sound programs do so too, suspect the driver or the GPU.
+      remedy: The process that the log names used a bad address. If correct programs do so too, suspect the driver or the GPU.
       match: ['page fault \(', 'protection_fault_status', 'io_page_fault', 'gpu fault detected']
     - status: fail
       summary: an AMD GPU hung
@@ -83,7 +83,7 @@
         - 'device lost from bus'
     - status: fail
       summary: an AMD GPU was reset
-      remedy: Work that ran on it was lost. The lines before say why.
+      remedy: Work that ran on it was lost. The preceding log lines give the cause.
       match:
         - 'gpu reset begin'
         - 'gpu reset\(\d{1,9}\)'

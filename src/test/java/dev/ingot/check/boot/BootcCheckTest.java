@@ -22,16 +22,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Each case adds or changes one fact about a sound image. */
+/** Each case adds or changes one fact about a healthy image. */
 class BootcCheckTest {
-  private static final String SOUND =
+  private static final String HEALTHY =
       Stream.of("/boot", "/dev", "/proc", "/run", "/sys", "/sysroot", "/tmp", "/var")
               .map("path\t%s\tdirectory\n"::formatted)
               .collect(joining())
           + """
           path\t/ostree\t-> sysroot/ostree
           path\t/sbin/init\tprogram
-          kernel\t6.1\tsound
+          kernel\t6.1\tok
           initramfs\tinit
           initramfs\tmounter
           initramfs-for\t6.1
@@ -57,7 +57,7 @@ class BootcCheckTest {
           lacks→zstd => ERROR => lacks zstd
           """)
   void judges(String rows, Status status, String summary) {
-    Finding finding = judge(SOUND + Table.rows(rows));
+    Finding finding = judge(HEALTHY + Table.rows(rows));
 
     assertThat(finding.status()).isEqualTo(status);
     assertThat(finding.summary()).contains(summary);
@@ -68,15 +68,15 @@ class BootcCheckTest {
       delimiter = '|',
       textBlock =
           """
-          kernel→6.1→sound  | ''                        | no kernel in /usr/lib/modules
-          6.1→sound         | 6.1→sound↵kernel→6.2→sound | 2 kernels, not one: 6.1, 6.2
-          6.1→sound         | 6.1→misplaced             | 6.1 is only in /boot
-          6.1→sound         | 6.1→other                 | vmlinuz is not the kernel 6.1
+          kernel→6.1→ok     | ''                        | no kernel in /usr/lib/modules
+          6.1→ok            | 6.1→ok↵kernel→6.2→ok    | 2 kernels, not one: 6.1, 6.2
+          6.1→ok            | 6.1→misplaced             | 6.1 is only in /boot
+          6.1→ok            | 6.1→other                 | vmlinuz is not the kernel 6.1
           initramfs→init    | initramfs→missing         | initramfs.img is missing or empty
           initramfs→init    | initramfs→init↵initramfs→damaged | is damaged
           initramfs→init    | ''                        | has no /init
           initramfs→mounter | ''                        | cannot mount a deployment
-          initramfs-for→6.1 | ''                        | holds no modules
+          initramfs-for→6.1 | ''                        | contains no modules
           initramfs-for→6.1 | initramfs-for→6.10        | was made for the kernel 6.10
           path→/sysroot→directory | ''                     | /sysroot is missing
           /var→directory       | /var→-> usr/var           | /var is not a real directory
@@ -88,14 +88,14 @@ class BootcCheckTest {
           program→bootc     | kargs→/etc/bootc/kargs.d/a.toml→ | is never read
           """)
   void anImageThatBootcCouldNotBootFails(String fact, String instead, String summary) {
-    Finding finding = judge(SOUND.replace(Table.rows(fact), Table.rows(instead)));
+    Finding finding = judge(HEALTHY.replace(Table.rows(fact), Table.rows(instead)));
 
     Table.expect(finding, Table.Verdict.IMAGE, summary);
   }
 
   @Test
   void anAnswerThatIsCutOffIsAnError() {
-    Table.expect(judge(SOUND.replace("end\twhole", "")), Table.Verdict.ERROR, "cannot look");
+    Table.expect(judge(HEALTHY.replace("end\twhole", "")), Table.Verdict.ERROR, "cannot look");
   }
 
   @ParameterizedTest
@@ -111,7 +111,7 @@ class BootcCheckTest {
                 new CheckContext(
                     Optional.of(Kind.BOOTC), List.of(), List.of(), Map.of(label, "1")));
 
-    Table.expect(judge(check, SOUND.replace("program\tbootc\n", "")), verdict, summary);
+    Table.expect(judge(check, HEALTHY.replace("program\tbootc\n", "")), verdict, summary);
   }
 
   private static Finding judge(String output) {

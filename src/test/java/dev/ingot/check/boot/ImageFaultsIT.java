@@ -81,7 +81,7 @@ class ImageFaultsIT {
   }
 
   @Test
-  void namesAMissingInitramfsANamesakeAndAMissingDependency() {
+  void namesAMissingInitramfsAnInTreeCopyAndAMissingDependency() {
     assertThat(
             faults(
                 """
@@ -90,7 +90,7 @@ class ImageFaultsIT {
                 depmod $kernel
                 """))
         .contains(
-            "initramfs.img is missing or empty", "v4l2loopback is the kernel's in-tree namesake")
+            "initramfs.img is missing or empty", "v4l2loopback is the kernel's in-tree module")
         .contains("v4l2loopback depends on mc, which is neither built in nor in modules.dep");
   }
 

@@ -31,9 +31,9 @@ class KargsFileTest {
   @Test
   void anyTextIsReadOrRefused() {
     Random random = new Random(5);
-    String sound = "# note\nkargs = [\"a=1\", 'b',\n]\nmatch-architectures = [\"x86_64\"]\n";
+    String valid = "# note\nkargs = [\"a=1\", 'b',\n]\nmatch-architectures = [\"x86_64\"]\n";
     for (int i = 0; i < 2000; i++) {
-      byte[] content = sound.getBytes(UTF_8);
+      byte[] content = valid.getBytes(UTF_8);
       content[random.nextInt(content.length)] = (byte) random.nextInt();
 
       KargsFile file = KargsFile.read(PATH, content);

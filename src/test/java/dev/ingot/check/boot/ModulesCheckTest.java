@@ -10,9 +10,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Each case changes one fact about a sound image, whose module "card" depends on "core". */
+/** Each case changes one fact about a healthy image, whose module "card" depends on "core". */
 class ModulesCheckTest {
-  private static final String SOUND =
+  private static final String HEALTHY =
       """
       kernel→6.1
       dkms→card-dkms→card
@@ -39,13 +39,13 @@ class ModulesCheckTest {
           names: gone                                   | IMAGE | gone is neither built in nor in modules.dep of 6.1
           names: card, firmware: {gone: a.bin}          | IMAGE | gone is neither built in
           dkms: [card-dkms, other-dkms]                 | IMAGE | no module was built from other-dkms
-          outOfTree: core                               | IMAGE | core is the kernel's in-tree namesake, not the vendor's
-          outOfTree: loop                               | IMAGE | loop is the kernel's in-tree namesake, not the vendor's
+          outOfTree: core                               | IMAGE | core is the kernel's in-tree module, not the vendor's
+          outOfTree: loop                               | IMAGE | loop is the kernel's in-tree module, not the vendor's
           dkms: card-dkms, signer: Distribution         | IMAGE | card is not signed by "Distribution"
           dkms: card-dkms, signer: Our                  | IMAGE | card is not signed by "Our"
           """)
   void theImageMustHaveWhatIsAskedFor(String keys, Verdict verdict, String summary) {
-    Table.expect(judge(keys, SOUND), verdict, summary);
+    Table.expect(judge(keys, HEALTHY), verdict, summary);
   }
 
   @ParameterizedTest
@@ -56,10 +56,10 @@ class ModulesCheckTest {
           end→whole           | ''                        | ERROR | cannot look at the modules
           end→whole           | lack→modinfo              | IMAGE | the image lacks modinfo
           module→card         | module→other              | IMAGE | card is at extra/card.ko, but not in modules.dep
-          6.1 SMP             | ''                        | IMAGE | extra/card.ko is missing or no module
+          6.1 SMP             | ''                        | IMAGE | extra/card.ko is missing or not a module
           6.1 SMP             | 6.10 SMP                  | IMAGE | card has the vermagic of 6.10, not 6.1
           extra/card.ko→6.1   | kernel/card.ko→6.1        | IMAGE | modules.dep.bin disagrees
-          extra/card.ko→extra | kernel/card.ko→kernel     | IMAGE | card is the kernel's in-tree namesake, not extra/card.ko
+          extra/card.ko→extra | kernel/card.ko→kernel     | IMAGE | card is the kernel's in-tree module, not extra/card.ko
           module→core         | module→other              | IMAGE | card depends on core, which is neither built in
           6.1 preempt         | 5.4 preempt               | IMAGE | card depends on core, which has the vermagic of 5.4
           listed→card→core    | listed→other→core         | IMAGE | card depends on core, which modules.dep does not list
@@ -70,9 +70,9 @@ class ModulesCheckTest {
           """)
   void aModuleAndAllThatItNeedsMustBeLoadable(
       String fact, String instead, Verdict verdict, String summary) {
-    assertThat(SOUND).contains(fact);
+    assertThat(HEALTHY).contains(fact);
 
-    Table.expect(judge("names: card", SOUND.replace(fact, instead)), verdict, summary);
+    Table.expect(judge("names: card", HEALTHY.replace(fact, instead)), verdict, summary);
   }
 
   @ParameterizedTest
@@ -85,14 +85,14 @@ class ModulesCheckTest {
           names: card, firmware: {card: b.bin} | card→declared→a.bin  | PASS  | card
           names: card, firmware: {card: b.bin} | card→wanted→b.bin    | IMAGE | card lacks its firmware: b.bin
           """)
-  void namedFirmwareTakesThePlaceOfWhatAModuleDeclares(
+  void namedFirmwareReplacesWhatAModuleDeclares(
       String keys, String missing, Verdict verdict, String summary) {
-    Table.expect(judge(keys, "no-firmware→" + missing + "↵" + SOUND), verdict, summary);
+    Table.expect(judge(keys, "no-firmware→" + missing + "↵" + HEALTHY), verdict, summary);
   }
 
   @Test
   void theSignerIsAskedOfAnOutOfTreeModuleThatDkmsDidNotBuild() {
-    String packaged = SOUND.replace("dkms→card-dkms→card\n", "");
+    String packaged = HEALTHY.replace("dkms→card-dkms→card\n", "");
 
     Table.expect(judge("names: [card, core], signer: Our Key", packaged), Verdict.PASS, "card");
     Table.expect(

@@ -43,8 +43,8 @@ class RunningSystemChecksTest {
   }
 
   @Test
-  void aNamesakeOrABlockedModuleFailsAndNoAnswerIsAnError() {
-    assertThat(loaded("module\tnvidia\tnamesake\t\n").summary()).contains("in-tree namesake");
+  void anInTreeCopyOrABlockedModuleFailsAndNoAnswerIsAnError() {
+    assertThat(loaded("module\tnvidia\tin-tree\t\n").summary()).contains("in-tree module");
     assertThat(
             Judge.of("{type: loaded, blocked: nouveau}")
                 .image(0, "module\tnouveau\tloaded\t\n")
@@ -101,7 +101,7 @@ class RunningSystemChecksTest {
           """
           0 | module→a→loaded→↵module→b→absent→   | PASS  | loaded: a; kept out: b
           0 | module→a→absent→↵module→b→absent→   | IMAGE | a is not loaded
-          0 | module→a→loaded→↵module→b→namesake→ | IMAGE | b is loaded, although it is blocked
+          0 | module→a→loaded→↵module→b→in-tree→ | IMAGE | b is loaded, although it is blocked
           0 | module→a→loaded→                    | ERROR | cannot tell
           1 | module→a→loaded→↵module→b→absent→   | ERROR | cannot tell
           """)

@@ -128,7 +128,7 @@ class ContentChecksTest {
   }
 
   @Test
-  void anRpmIsFoundUnderANameThatHoldsItsVersion() {
+  void anRpmIsFoundUnderANameThatContainsItsVersion() {
     Tools.require("rpm", "rpmbuild");
     Path spec =
         Fixtures.write(

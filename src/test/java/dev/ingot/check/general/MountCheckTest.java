@@ -25,7 +25,7 @@ class MountCheckTest {
     "/my cache, '', FAIL, cannot be written",
     "/my cache2, written, FAIL, a plain directory"
   })
-  void aDirectoryMustLieOnAWritableMountOfItsOwn(
+  void aDirectoryMustBeOnAWritableMountOfItsOwn(
       String directory, String last, Status status, String summary) {
     Finding finding =
         Judge.of("{type: mount, path: /c}")

@@ -20,8 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PythonCheckTest {
-  private static final String SOUND =
-      "version→3.12↵pin→held→a==1→it is at 1↵pip-check→0→fine↵importing→a↵imported→a";
+  private static final String HEALTHY =
+      "version→3.12↵pin→met→a==1→it is at 1↵pip-check→0→fine↵importing→a↵imported→a";
 
   @ParameterizedTest
   @CsvSource(
@@ -29,24 +29,24 @@ class PythonCheckTest {
       textBlock =
           """
           version→3.12             | absent→python3             | IMAGE | python3 is not on PATH
-          held→a==1→it is at 1     | broken→a==1→it is at 2     | IMAGE | a==1 does not hold: it is at 2
+          met→a==1→it is at 1     | broken→a==1→it is at 2     | IMAGE | a==1 is not satisfied: it is at 2
           0→fine                   | 1→a requires b             | IMAGE | pip check: a requires b
           imported→a               | ''                         | IMAGE | cannot import a
           version→3.12             | ''                         | ERROR | cannot examine python3
-          pin→held→a==1→it is at 1 | ''                         | ERROR | cannot examine python3
+          pin→met→a==1→it is at 1 | ''                         | ERROR | cannot examine python3
           pip-check→0→fine         | ''                         | ERROR | cannot examine python3
           importing→a↵imported→a   | ''                         | ERROR | cannot examine python3
           """)
-  void eachPinAndImportMustBeSeenToHold(
+  void eachPinAndImportMustBeConfirmed(
       String fact, String instead, Verdict verdict, String summary) {
-    Table.expect(judge(0, SOUND.replace(fact, instead)), verdict, summary);
+    Table.expect(judge(0, HEALTHY.replace(fact, instead)), verdict, summary);
   }
 
   @Test
   void aWholeAnswerPassesUnlessPythonThenCrashes() {
     Table.expect(
-        judge(0, SOUND), Verdict.PASS, "3.12: 1 requirement met, pip check is clean, imports a");
-    Table.expect(judge(139, SOUND), Verdict.ERROR, "cannot examine python3");
+        judge(0, HEALTHY), Verdict.PASS, "3.12: 1 requirement met, pip check is clean, imports a");
+    Table.expect(judge(139, HEALTHY), Verdict.ERROR, "cannot examine python3");
   }
 
   @Test

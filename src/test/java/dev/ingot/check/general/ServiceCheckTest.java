@@ -24,7 +24,7 @@ class ServiceCheckTest {
           status: 404          | 200  | here                | IMAGE | ask: status 200, not 404
           text: Paris          | 200  | in Paris            | PASS  | 1 right answer
           text: Paris          | 500  | in Paris            | IMAGE | status 500, not 200
-          text: Paris          | none | in Paris            | IMAGE | no whole answer
+          text: Paris          | none | in Paris            | IMAGE | no complete answer
           text: Paris          | 200  | in Rome             | IMAGE | does not match
           json: {a.0.b: x}     | 200  | {"a": [{"b": "x"}]} | PASS  | 1 right answer
           json: {a/b~: x}      | 200  | {"a/b~": "x"}       | PASS  | 1 right answer
@@ -85,8 +85,8 @@ class ServiceCheckTest {
   @CsvSource({
     "2, answered, PASS, on 2 Gaudi cards",
     "2, died, IMAGE, the server ended",
-    "2, cards, HOST, cannot have 2 Gaudi cards",
-    "1, answered, HOST, cannot have 2 Gaudi cards"
+    "2, cards, HOST, cannot allocate 2 Gaudi cards",
+    "1, answered, HOST, cannot allocate 2 Gaudi cards"
   })
   void tooFewCardsAreTheHostsFault(int cards, String ending, Verdict verdict, String summary) {
     Finding finding =

@@ -99,7 +99,7 @@ class ServiceIT {
             ingot.through(machine.prefix()).run("verify", image, "--on", "host").expect(3).stdout())
         .containsPattern("PASS +one +1 right answer on 1 Intel GPU")
         .containsPattern("PASS +two +1 right answer on 2 Intel GPUs")
-        .containsPattern("FAIL +four +cannot have 4 Intel GPUs");
+        .containsPattern("FAIL +four +cannot allocate 4 Intel GPUs");
     assertThat(ingot.run("matrix", "p.yaml").reference())
         .contains(
             "{\"profile\":\"p.yaml\",\"checks\":[\"two\"],\"vendor\":\"intel-gpu\",\"count\":2}");

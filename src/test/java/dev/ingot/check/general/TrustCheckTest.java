@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The system's bundle, file 0, holds both roots. File 1 holds one, and file 2 none. */
+/** The system's bundle, file 0, has both roots. File 1 has one, and file 2 none. */
 class TrustCheckTest {
   private static final String FILES =
       file(0, pem("lasting") + pem("expired")) + file(1, pem("expired")) + file(2, "text");
@@ -48,7 +48,7 @@ class TrustCheckTest {
     Judge judge = Judge.of("{type: trust}");
     String whole = uses("0");
 
-    Table.expect(judge.image(0, whole), Verdict.PASS, "holds 2 certificates");
+    Table.expect(judge.image(0, whole), Verdict.PASS, "contains 2 certificates");
     Table.expect(judge.image(1, whole), Verdict.ERROR, "cannot read");
     Table.expect(
         judge.image(0, whole.substring(0, whole.lastIndexOf("uses\t"))),

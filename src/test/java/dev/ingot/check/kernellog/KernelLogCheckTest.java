@@ -11,6 +11,7 @@ import dev.ingot.check.Probe;
 import dev.ingot.check.Status;
 import dev.ingot.rig.Judge;
 import dev.ingot.rig.Samples;
+import dev.ingot.rig.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +40,7 @@ class KernelLogCheckTest {
           intel-gpu/dmesg-i915-hang.txt                | FAIL | an Intel GPU hung (0000:00:02.0)
           intel-gpu/dmesg-i915-guc-wedged.txt          | FAIL | firmware is missing
           intel-gpu/dmesg-xe-wedged.txt                | FAIL | is wedged (0000:00:02.0)
-          nvidia/dmesg-other-driver-owns-gpu.txt       | FAIL | another driver holds
+          nvidia/dmesg-other-driver-owns-gpu.txt       | FAIL | another driver is bound to
           nvidia/dmesg-xid-119-excerpt.txt             | FAIL | Xid 119 (0000:9b:00)
           rocm/dmesg-benign-boot.txt                   | PASS | no fault
           rocm/dmesg-benign-dkms-taint.txt             | PASS | no fault
@@ -132,7 +133,7 @@ class KernelLogCheckTest {
           FAIL | mce: Uncorrected hardware memory error in user-access at 3710b3400
           WARN | mce: [Hardware Error]: Machine check events logged
           """)
-  void knowsOtherWordingsUnderAnyPrefix(Status status, String message) {
+  void recognisesOtherMessagesUnderAnyPrefix(Status status, String message) {
     for (String prefix :
         List.of(
             "",
@@ -166,7 +167,7 @@ class KernelLogCheckTest {
   }
 
   @Test
-  void aBootcImageAnswersForItsModulesAndFirmwareButNotForTheHardware() {
+  void aBootcImageIsBlamedForItsModulesAndFirmwareButNotForTheHardware() {
     String missing =
         "amdgpu 0000:05:00.0: Direct firmware load for amdgpu/psp.bin failed with error -2\n";
     String dead = "amdgpu 0000:05:00.0: amdgpu: Fatal error during GPU init\n";
@@ -188,6 +189,25 @@ class KernelLogCheckTest {
         .isEqualTo(Status.WARN);
     assertThat(judge("fail: [Out of memory]", "Out of memory: Killed process 7").summary())
         .isEqualTo("a line matches /Out of memory/");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          habanalabs hl0: added↵amdgpu: loaded↵i915: loaded          | PASS | no fault in 3 lines of dmesg
+          habanalabs hl1: Device is NOT usable↵habanalabs hl3: Device is NOT usable | HOST | not usable (hl1, hl3, 2 times)
+          i915 0000:00:02.0: GPU HANG: ecode 1↵i915 0000:00:02.0: Resetting rcs0 for hang | HOST | an Intel GPU hung (0000:00:02.0)
+          i915 0000:00:02.0: GuC initialization failed -ENOENT       | HOST | firmware is missing
+          xe 0000:03:00.0: Xe has declared device as wedged          | HOST | is wedged (0000:03:00.0)
+          NVRM: The NVIDIA probe routine was not called for 1 device | HOST | another driver is bound
+          NVRM: Xid (PCI:0000:01:00): 119, Timeout                   | HOST | Xid 119 (0000:01:00)
+          amdgpu: Runlist is getting oversubscribed↵amdgpu 0000:05:00.0: retry page fault (src_id:0) | HOST | page fault on an AMD GPU (0000:05:00.0); the GPU run list
+          """)
+  void theSummaryNamesEachFaultWithItsDevicesAndCount(
+      String log, Table.Verdict verdict, String summary) {
+    Table.expect(judge(Table.rows(log)), verdict, summary);
   }
 
   private static Optional<Blame> blameOnBootc(String log) {

@@ -319,7 +319,7 @@ class PolicyCheckTest {
 
   /** As in Debian's libgcrypt20. */
   @Test
-  void aBareLicenseHeadingDoesNotHideTheTextsThatAFilePointsAt() {
+  void anEmptyLicenseHeadingDoesNotHideTheTextsThatAFilePointsAt() {
     String listed =
         BASH.replace("License: GPL-3+", "License:")
             + "/usr/share/doc/bash/copyright:/usr/share/common-licenses/GPL-2\n";
