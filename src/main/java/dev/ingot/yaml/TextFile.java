@@ -39,7 +39,7 @@ public final class TextFile {
 
   /**
    * Decodes Unicode, without its byte order mark, or else Windows-1252, with a warning. Statistical
-   * charset detectors are not safe here: they take UTF-8 with a single "ç" for Thai or Latin-1.
+   * charset detectors are not safe here: they take UTF-8 with a single "§" for Thai or Latin-1.
    */
   public static String decode(byte[] bytes, String name, Consumer<String> warnings) {
     Charset charset = charsetOf(bytes);

@@ -19,6 +19,8 @@ class TextFileTest {
       List.of(
           "François",
           "Málaga",
+          "nº 1",
+          "há",
           "Größe",
           "Grüße",
           "Straße",
