@@ -10,13 +10,16 @@ import dev.ingot.engine.ImageFinder;
 import dev.ingot.oci.Image;
 import dev.ingot.report.LocalResults;
 import dev.ingot.report.Report;
+import dev.ingot.report.TargetResult;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.verify.Grants;
 import dev.ingot.verify.ImageUnderTest;
 import dev.ingot.verify.Selection;
 import dev.ingot.verify.Targets;
-import dev.ingot.verify.Verifier;
+import dev.ingot.verify.Verification;
+import dev.ingot.verify.local.ContainerTarget;
+import dev.ingot.verify.local.HostTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -28,7 +31,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "verify", description = "Run an image's checks, and keep the result for publish.")
+@Command(name = "verify", description = "Run an image's checks, and save the result for publish.")
 final class VerifyCommand implements Callable<Integer> {
   @ParentCommand private IngotCommand ingot;
 
@@ -39,7 +42,7 @@ final class VerifyCommand implements Callable<Integer> {
           "A name in the engine, a registry reference, or oci:DIR[:TAG]. Without one, the hardware checks of --profile run on the machine itself.")
   private @Nullable String image;
 
-  @Mixin private TargetOptions targets;
+  @Mixin private TargetOptions on;
 
   @Option(
       names = "--only",
@@ -53,7 +56,7 @@ final class VerifyCommand implements Callable<Integer> {
   @Option(
       names = "--env",
       paramLabel = "NAME",
-      description = "Pass a variable to hardware checks. Its value is blanked in reports.")
+      description = "Pass a variable to hardware checks. Its value is redacted in reports.")
   private List<String> variables = new ArrayList<>();
 
   @Option(
@@ -69,7 +72,7 @@ final class VerifyCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Invocation invocation = ingot.invocation();
-    if (image != null && Targets.namesAFleet(image)) {
+    if (image != null && Targets.isFleet(image)) {
       throw Failure.input(
           "\"%s\" is a target, not an IMAGE. Write --on before each target".formatted(image));
     }
@@ -78,22 +81,22 @@ final class VerifyCommand implements Callable<Integer> {
       ImageFinder.prepare(image, ingot.engines());
     }
     ChecksSource source = checks.source(ingot.profiles());
-    Verifier verifier =
-        targets.verifier(
-            invocation,
-            image == null ? Targets.HOST : Targets.CONTAINER,
-            Grants.of(variables, mounts, invocation.environment()));
+    Grants inputs = Grants.of(variables, mounts, invocation.environment());
+    Targets targets = on.parse(invocation, image == null ? HostTarget.NAME : ContainerTarget.NAME);
     Selection selection = new Selection(only, all);
     Report report;
-    List<Consumer<Report>> keepers = new ArrayList<>();
+    List<Consumer<Report>> stores = new ArrayList<>();
     if (image != null) {
-      Image found = attachments.find(image, ingot.images(), verifier::platform);
+      Image found =
+          attachments.find(image, ingot.images(), () -> targets.mostCommonPlatform(invocation));
+      ChecksLabel label = source.of(image, found.labels());
       ImageUnderTest underTest =
-          new ImageUnderTest(
-              image, found, source.of(image, found.labels()), ingot.engines(), invocation);
-      keepers.add(it -> new LocalResults(invocation.environment()).save(it, invocation.cleanup()));
-      keepers.add(attachments.prepare(underTest, invocation));
-      report = verifier.verify(underTest, selection, checks.required());
+          new ImageUnderTest(image, found, label, ingot.engines(), invocation);
+      stores.add(it -> new LocalResults(invocation.environment()).save(it, invocation.cleanup()));
+      stores.add(attachments.prepare(underTest, invocation));
+      List<TargetResult> results =
+          Verification.ofImage(underTest, selection, inputs, on.sudo()).run(targets);
+      report = Report.of(underTest.identity(), label, results, checks.required());
     } else {
       ChecksLabel label =
           source
@@ -102,8 +105,11 @@ final class VerifyCommand implements Callable<Integer> {
                   () ->
                       Failure.input(
                           "name an IMAGE to verify, or give --profile to check this machine"));
-      report = verifier.verifyBare(label, selection, checks.required());
+      List<TargetResult> results =
+          Verification.withoutImage(invocation, label.suite(), selection, inputs, on.sudo())
+              .run(targets);
+      report = Report.of(null, label, results, checks.required());
     }
-    return reports.deliver(report, checks.required(), keepers, ingot, ingot.terminal().results());
+    return reports.deliver(report, checks.required(), stores, ingot, ingot.terminal().results());
   }
 }

@@ -5,9 +5,11 @@ import dev.ingot.check.suite.WatchedChecks;
 import dev.ingot.cli.options.ReportOptions;
 import dev.ingot.cli.options.TargetOptions;
 import dev.ingot.report.Report;
+import dev.ingot.report.TargetResult;
 import dev.ingot.system.Invocation;
-import dev.ingot.verify.Grants;
-import dev.ingot.verify.Targets;
+import dev.ingot.verify.Verification;
+import dev.ingot.verify.Watch;
+import dev.ingot.verify.local.HostTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +30,10 @@ import picocli.CommandLine.ParentCommand;
 final class WatchCommand implements Callable<Integer> {
   @ParentCommand private IngotCommand ingot;
 
-  @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "It runs on this machine.")
+  @Parameters(
+      paramLabel = "COMMAND",
+      arity = "1..*",
+      description = "The command to run on this machine.")
   private List<String> command = new ArrayList<>();
 
   @Option(
@@ -37,7 +42,7 @@ final class WatchCommand implements Callable<Integer> {
       description = "Use the rules of this profile's kernel-log checks too.")
   private @Nullable String profile;
 
-  @Mixin private TargetOptions targets;
+  @Mixin private TargetOptions on;
   @Mixin private ReportOptions reports;
 
   private int commandStatus;
@@ -48,11 +53,14 @@ final class WatchCommand implements Callable<Integer> {
     ChecksLabel checks =
         WatchedChecks.of(
             Optional.ofNullable(profile).map(name -> ingot.profiles().checks(name, Map.of())));
-    Report report =
-        targets
-            .verifier(invocation, Targets.HOST, Grants.NONE)
-            .watch(checks, () -> commandStatus = invocation.processes().runInForeground(command));
-    // Standard output is the command's own.
+    Watch watch =
+        new Watch(
+            Verification.ofAll(invocation, checks.suite(), on.sudo()),
+            on.parse(invocation, HostTarget.NAME));
+    List<TargetResult> results =
+        watch.run(() -> commandStatus = invocation.processes().runInForeground(command));
+    Report report = Report.of(null, checks, results, Set.of());
+    // Standard output is reserved for the command.
     int verdict = reports.deliver(report, Set.of(), List.of(), ingot, ingot.terminal().messages());
     return commandStatus != 0 ? commandStatus : verdict;
   }

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How one check went on one machine. */
+/** The result of one check on one machine. */
 public record CheckResult(
     String id,
     String type,
@@ -23,9 +23,6 @@ public record CheckResult(
     @Nullable String remedy,
     @Nullable String evidence,
     double seconds) {
-  private static final int MAX_SUMMARY_CHARS = 600;
-  private static final int MAX_EVIDENCE_CHARS = 4000;
-
   public CheckResult {
     requireNonNull(id, "a check has no id");
     requireNonNull(stage, "a check has no stage");
@@ -37,21 +34,18 @@ public record CheckResult(
   }
 
   public static CheckResult of(String id, CheckDefinition check, Finding finding, Duration took) {
-    boolean softened = check.advisory() && finding.status().compareTo(Status.WARN) < 0;
+    boolean downgraded = check.advisory() && finding.status().compareTo(Status.WARN) < 0;
     return new CheckResult(
         id,
         check.type(),
         check.stage(),
-        softened ? Status.WARN : finding.status(),
-        softened ? null : finding.blame().orElse(null),
-        Text.shorten(Text.oneLine(finding.summary()), MAX_SUMMARY_CHARS),
-        orNull(Text.shorten(Text.oneLine(finding.remedy()), MAX_SUMMARY_CHARS)),
-        orNull(Text.shorten(Text.printable(finding.quote()).strip(), MAX_EVIDENCE_CHARS)),
+        downgraded ? Status.WARN : finding.status(),
+        downgraded ? null : finding.blame().orElse(null),
+        Text.shorten(Text.oneLine(finding.summary()), ReportSize.MAX_SUMMARY_CHARS),
+        orNull(Text.shorten(Text.oneLine(finding.remedy()), ReportSize.MAX_SUMMARY_CHARS)),
+        orNull(
+            Text.shorten(Text.printable(finding.quote()).strip(), ReportSize.MAX_EVIDENCE_CHARS)),
         took.toMillis() / 1000.0);
-  }
-
-  public CheckResult withEvidence(@Nullable String other) {
-    return new CheckResult(id, type, stage, status, blame, summary, remedy, other, seconds);
   }
 
   public boolean blames(Blame culprit) {

@@ -15,9 +15,6 @@ import java.util.stream.Stream;
 
 /** The results of this machine's runs. Each run has a file of its own, so none needs a lock. */
 public final class LocalResults {
-  /** A larger fleet's results take several files, each small enough to be read back. */
-  private static final int CHECKS_IN_A_FILE = 10_000;
-
   private final Path directory;
 
   public LocalResults(Environment environment) {
@@ -27,7 +24,7 @@ public final class LocalResults {
   public void save(Report report, Cleanup cleanup) {
     Report.Image image = report.image();
     if (image != null) {
-      for (Report part : report.inParts(CHECKS_IN_A_FILE)) {
+      for (Report part : ReportSize.split(report)) {
         String name = Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".json";
         new ReportFile(directoryOf(image.configDigest()).resolve(name)).write(part, cleanup);
       }

@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What a number of runs prove between them. Skips, errors and failures prove nothing. */
+/** Which stages several runs prove together. Skips, errors and failures prove nothing. */
 public final class Proof {
   private final Suite suite;
-  private final Set<String> held;
+  private final Set<String> passed;
 
   public Proof(Suite suite, List<TargetResult> runs) {
     this.suite = suite;
-    this.held =
+    this.passed =
         runs.stream()
             .flatMap(run -> run.checks().stream())
             .filter(check -> check.status().passed())
@@ -25,8 +25,8 @@ public final class Proof {
     return !suite.proofOf(stage).isEmpty() && lacking(stage).isEmpty();
   }
 
-  /** The stage's checks that have held on no machine. */
+  /** The stage's checks that have not passed on any machine. */
   public List<String> lacking(Stage stage) {
-    return suite.proofOf(stage).stream().filter(id -> !held.contains(id)).toList();
+    return suite.proofOf(stage).stream().filter(id -> !passed.contains(id)).toList();
   }
 }

@@ -10,7 +10,6 @@ import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.check.suite.Suite;
 import dev.ingot.oci.Digest;
 import dev.ingot.system.Fault;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run of {@code verify} found. Its fields are the JSON report's, a contract with users.
  *
- * @param image null for a bare machine
+ * @param image null if the checks ran without an image
  * @param unproven the stages that this run alone does not prove
  */
 public record Report(
@@ -54,7 +53,7 @@ public record Report(
     unproven = List.copyOf(Objects.requireNonNullElse(unproven, List.of()));
   }
 
-  /** Sums up a run. {@code required} are the stages that the command line insists on. */
+  /** Summarises a run. {@code required} are the stages that the command line requires. */
   public static Report of(
       @Nullable Image image, ChecksLabel checks, List<TargetResult> targets, Set<Stage> required) {
     Suite suite = checks.suite();
@@ -73,22 +72,11 @@ public record Report(
     return new Report(VERSION, image, checks.digest(), status, unproven, targets);
   }
 
-  /**
-   * A fleet's report in two. The worst come first, so that a run that is killed between storing
-   * them never leaves its passes without its failures.
-   */
   public List<Report> halves() {
-    List<TargetResult> runs =
-        targets.stream()
-            .sorted(
-                Comparator.comparing(
-                    run -> run.checks().stream().noneMatch(check -> check.blames(Blame.IMAGE))))
-            .toList();
-    int half = runs.size() / 2;
-    return List.of(withOnly(runs.subList(0, half)), withOnly(runs.subList(half, runs.size())));
+    return ReportSize.split(this);
   }
 
-  private Report withOnly(List<TargetResult> some) {
+  Report withTargets(List<TargetResult> some) {
     return new Report(
         version,
         image,
@@ -98,35 +86,27 @@ public record Report(
         some);
   }
 
-  /** Halved until no part has more checks than this. */
-  List<Report> inParts(int mostChecks) {
-    if (targets.size() < 2 || checks().count() <= mostChecks) {
-      return List.of(this);
-    }
-    return halves().stream().flatMap(half -> half.inParts(mostChecks).stream()).toList();
-  }
-
-  /** Whose fault it is that the run must not count as a success, if anyone's. */
+  /** Who is at fault, if the run must not count as a success. */
   public Optional<Fault> fault(Set<Stage> required, boolean strict) {
     if (checks()
         .anyMatch(
             check -> check.blames(Blame.IMAGE) || (strict && check.status() == Status.WARN))) {
       return Optional.of(Fault.IMAGE);
     }
-    boolean unsettled = checks().anyMatch(check -> check.status().compareTo(Status.WARN) < 0);
-    return unsettled || unproven.stream().anyMatch(required::contains)
+    boolean failedOrErred = checks().anyMatch(check -> check.status().compareTo(Status.WARN) < 0);
+    return failedOrErred || unproven.stream().anyMatch(required::contains)
         ? Optional.of(Fault.ENVIRONMENT)
         : Optional.empty();
   }
 
-  /** The machines that formats fold. A single one is shown in full instead. */
+  /** The machines that formats show in groups. A single one is shown in full instead. */
   public List<TargetResult> fleet() {
     List<TargetResult> remote =
         targets.stream().filter(target -> !target.scheme().isEmpty()).toList();
     return remote.size() > 1 ? remote : List.of();
   }
 
-  public List<TargetResult> apartFromFleet() {
+  public List<TargetResult> ungrouped() {
     return fleet().isEmpty()
         ? targets
         : targets.stream().filter(target -> target.scheme().isEmpty()).toList();

@@ -42,7 +42,7 @@ public record TargetResult(
     checks = List.copyOf(requireNonNull(checks, "a target has no checks"));
   }
 
-  /** A run that has just ended. */
+  /** For a run that has just ended. */
   public static TargetResult of(
       String name, String machine, Instant started, List<CheckResult> checks) {
     Instant finished = Instant.now().truncatedTo(ChronoUnit.MILLIS);
@@ -65,17 +65,19 @@ public record TargetResult(
     return finished.minusMillis(Math.round(Math.max(0, seconds) * 1000));
   }
 
-  /** Its SSH port, or empty for the usual one. Behind one gateway, each port is another machine. */
+  /**
+   * Its SSH port, or empty for the default port. Behind one gateway, each port is another machine.
+   */
   public String port() {
     return name.matches("ssh://.*:(?!22$)[0-9]+") ? name.substring(name.lastIndexOf(':') + 1) : "";
   }
 
-  /** "container", "vm" or "machine". What passes in one kind says nothing of another. */
+  /** "container", "vm" or "machine". A pass in one kind says nothing about another. */
   public String kind() {
     return name.equals("container") || name.equals("vm") ? name : "machine";
   }
 
-  /** Such as "ssh://" for a machine of a fleet, and else empty. */
+  /** Such as "ssh://" for a machine of a fleet, and otherwise empty. */
   public String scheme() {
     return name.contains("://") ? name.substring(0, name.indexOf("://") + 3) : "";
   }

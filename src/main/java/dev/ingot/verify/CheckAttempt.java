@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** One try of one check: gathers the outcome of each of its fragments, and then judges. */
+/** One attempt at one check. It collects the outcome of each fragment, and then judges them. */
 final class CheckAttempt {
   private final Check check;
   private final Probe probe;
@@ -28,9 +28,9 @@ final class CheckAttempt {
     this.kernelOwner = kernelOwner;
   }
 
-  /** The finding, once the last outcome is in. The outputs are then let go. */
-  Optional<Finding> add(Probe.Scope side, Fragment.Outcome outcome) {
-    outcomes.put(side, outcome);
+  /** Returns the finding once the last outcome has arrived, and then releases the outputs. */
+  Optional<Finding> add(Probe.Scope scope, Fragment.Outcome outcome) {
+    outcomes.put(scope, outcome);
     took = took.plus(outcome.took());
     if (outcomes.size() < probe.fragments().size()) {
       return Optional.empty();
@@ -40,9 +40,9 @@ final class CheckAttempt {
     Evidence evidence = new Evidence(outputs, kernelOwner);
     Finding finding =
         outcomes.values().stream()
-            .flatMap(result -> result.trouble().stream())
+            .flatMap(result -> result.error().stream())
             .findFirst()
-            .map(trouble -> Finding.error("%s", trouble))
+            .map(error -> Finding.error("%s", error))
             .orElseGet(() -> judge(evidence));
     outcomes.clear();
     outputs.values().forEach(output -> output.rest().ifPresent(SafeFiles::deleteTree));
@@ -65,7 +65,7 @@ final class CheckAttempt {
                   evidence.cards(needed.vendor()).excusing(finding, needed.count(), kernelOwner))
           .orElse(finding);
     } catch (RuntimeException e) {
-      // Output in a form that a judge did not foresee costs that check alone.
+      // Output that a judge did not expect must affect only its own check.
       return Finding.error(
           "cannot judge the output: %s", Objects.requireNonNullElse(e.getMessage(), e));
     }

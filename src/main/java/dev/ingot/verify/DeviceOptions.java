@@ -9,26 +9,30 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** The options of {@code run} that give a container some of a machine's cards. */
-record DeviceOptions(EngineKind engine, boolean rootless) {
-  /** None where there is no card, so that the container starts and the checks can say why. */
-  List<String> passing(Cards cards, OptionalInt limit) {
-    List<String> own = cards.paths(Cards.Role.CARD);
-    if (own.isEmpty()) {
+public record DeviceOptions(EngineKind engine, boolean rootless) {
+  /** Empty if there is no card, so that the container starts and the checks can say why. */
+  List<String> forCards(Cards cards, OptionalInt limit) {
+    List<String> cardPaths = cards.paths(Cards.Role.CARD);
+    if (cardPaths.isEmpty()) {
       return List.of();
     }
-    Vendor.DevicePassthrough passage = cards.vendor().passthrough();
-    List<String> withheld = own.subList(Math.min(own.size(), limit.orElse(own.size())), own.size());
+    Vendor.DevicePassthrough passthrough = cards.vendor().passthrough();
+    List<String> withheld =
+        cardPaths.subList(
+            Math.min(cardPaths.size(), limit.orElse(cardPaths.size())), cardPaths.size());
     List<Cards.Node> nodes =
         cards.nodes().stream()
             .filter(node -> node.role() != Cards.Role.MISSING && !withheld.contains(node.path()))
             .toList();
 
-    List<String> options = new ArrayList<>(passage.options());
+    List<String> options = new ArrayList<>(passthrough.options());
     options.addAll(
-        passage
+        passthrough
             .toolkitKind()
             .map(
-                kind -> throughToolkit(kind, withheld.isEmpty() ? 0 : own.size() - withheld.size()))
+                kind ->
+                    throughToolkit(
+                        kind, withheld.isEmpty() ? 0 : cardPaths.size() - withheld.size()))
             .orElseGet(() -> nodes.stream().map(node -> "--device=" + node.path()).toList()));
     options.addAll(groups(nodes));
     if (engine == EngineKind.PODMAN) {
@@ -37,7 +41,7 @@ record DeviceOptions(EngineKind engine, boolean rootless) {
     return options;
   }
 
-  /** The first {@code count} cards, or for 0 all. */
+  /** The first {@code count} cards, or all of them for 0. */
   private List<String> throughToolkit(String kind, int count) {
     if (engine == EngineKind.DOCKER) {
       return List.of("--gpus=" + (count == 0 ? "all" : String.valueOf(count)));
@@ -47,7 +51,7 @@ record DeviceOptions(EngineKind engine, boolean rootless) {
         : IntStream.range(0, count).mapToObj(index -> "--device=" + kind + "=" + index).toList();
   }
 
-  /** By number: a group's name in the image, if it has one, may stand for another. */
+  /** Groups are passed by number, because the same name may mean another group in the image. */
   private List<String> groups(List<Cards.Node> nodes) {
     if (rootless && engine == EngineKind.PODMAN) {
       // The machine's numbers mean nothing in a user namespace.

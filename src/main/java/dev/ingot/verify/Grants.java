@@ -3,7 +3,6 @@ package dev.ingot.verify;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Redactor;
-import dev.ingot.system.RunningProcess;
 import dev.ingot.system.Sh;
 import dev.ingot.verify.probe.Shell;
 import dev.ingot.yaml.Scalars;
@@ -11,15 +10,17 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 
-/** What the command line gives to hardware checks. A label can ask for neither. */
+/**
+ * The values of {@code --env} and {@code --mount}, for hardware checks. An image's label cannot
+ * request either.
+ */
 public record Grants(Map<String, String> variables, List<Mount> mounts) {
 
   public static final Grants NONE = new Grants(Map.of(), List.of());
 
-  /** A directory or file of the machine, seen in the container. */
+  /** A directory or file of the machine that is mounted into the container. */
   public record Mount(String source, String destination, boolean readOnly) {
     public static Mount parse(String text) {
       Matcher parts =
@@ -54,26 +55,21 @@ public record Grants(Map<String, String> variables, List<Mount> mounts) {
     return new Grants(variables, mounts);
   }
 
-  /** The same shell with the variables. They travel with the script, and so in no argument. */
+  /** The same shell with the variables. They are sent with the script, never as arguments. */
   Shell exportedIn(Shell shell) {
-    return variables.isEmpty() ? shell : new Exporting(shell, this);
-  }
-
-  private record Exporting(Shell shell, Grants grants) implements Shell {
-    @Override
-    public void run(String script, Consumer<RunningProcess> reader) {
-      Map<String, String> values = grants.variables();
-      shell.run(
-          Sh.assignments(values) + "export " + Sh.join(values.keySet()) + "\n" + script, reader);
-    }
+    return variables.isEmpty()
+        ? shell
+        : shell.withPrefix(
+            Sh.assignments(variables) + "export " + Sh.join(variables.keySet()) + "\n");
   }
 
   Redactor redactor() {
     return new Redactor(variables.values());
   }
 
+  /** Omits the values, which may be secrets. */
   @Override
   public String toString() {
-    return "Grants" + variables.keySet() + mounts;
+    return "variables " + variables.keySet() + ", mounts " + mounts;
   }
 }

@@ -1,19 +1,27 @@
 package dev.ingot.verify;
 
 import dev.ingot.check.CheckContext;
+import dev.ingot.check.boot.BootcStatus;
 import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.engine.Engine;
 import dev.ingot.engine.EngineImage;
 import dev.ingot.engine.Engines;
 import dev.ingot.engine.ImageTransfer;
 import dev.ingot.oci.Image;
+import dev.ingot.oci.RegistryReference;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.report.Report;
+import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
+import dev.ingot.system.Sh;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
- * An image and the checks to run on it. No layer is fetched until a target asks for it.
+ * An image and the checks to run on it. No layer is fetched until a target needs it.
  *
  * @param name as the user wrote it
  */
@@ -43,5 +51,43 @@ public record ImageUnderTest(
   /** The image in this machine's engine, which pulls or loads it if necessary. */
   public EngineImage inEngine() {
     return new ImageTransfer(invocation, engine()).ensure(image);
+  }
+
+  /** The image's shell in this machine's engine, with no network, device or mount. */
+  public ContainerShell localShell() {
+    return new ContainerShell.InLocalEngine(
+        invocation.processes(), engine(), ContainerShell.isolated(inEngine().id()));
+  }
+
+  /** The image in a registry, from which other machines can pull exactly the same content. */
+  public StoredImage inRegistry() {
+    return stored()
+        .filter(it -> it.reference() instanceof RegistryReference)
+        .orElseThrow(
+            () ->
+                Failure.input(
+                    "%s is only on this machine, and a fleet pulls its image from a registry.\nPush it, as with build --push REPO, and verify the reference that is printed."
+                        .formatted(name)));
+  }
+
+  /** The digests by which bootc may know the image, and the command that switches to it. */
+  BootcStatus.Wanted expectedByBootc() {
+    Set<String> digests = new HashSet<>(Set.of(image.configDigest().toString()));
+    List<String> command = new ArrayList<>(List.of("bootc", "switch"));
+    if (stored().isEmpty()) {
+      inEngine().repoDigests().forEach(it -> digests.add(it.substring(it.indexOf('@') + 1)));
+      command.addAll(
+          name.startsWith("localhost/")
+              ? List.of("--transport", "containers-storage", name)
+              : List.of(name));
+    } else {
+      StoredImage stored = stored().get();
+      digests.add(stored.manifest().digest().toString());
+      command.addAll(
+          stored.reference() instanceof RegistryReference pinned
+              ? List.of(pinned.toString())
+              : List.of("--transport", "oci", name.replaceFirst("^oci:", "")));
+    }
+    return new BootcStatus.Wanted(digests, Sh.join(command));
   }
 }

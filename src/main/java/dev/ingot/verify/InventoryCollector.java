@@ -13,17 +13,20 @@ import dev.ingot.verify.probe.ProbeRun;
 import dev.ingot.verify.probe.Shell;
 import java.time.Duration;
 
-/** Takes the inventory of an image in this machine's engine, for other ends than a check. */
+/** Collects the inventory of an image in this machine's engine outside a check, as for an SBOM. */
 public record InventoryCollector(Invocation invocation, Engine engine) {
 
-  private static final Duration LIMIT = Duration.ofMinutes(15);
+  private static final Duration TIMEOUT = Duration.ofMinutes(15);
 
   public Inventory of(EngineImage image, Probe probe) {
-    Shell shell = Machine.ImageHost.local(invocation.processes(), engine, image).shellFor(probe);
+    Shell shell =
+        new ContainerShell.InLocalEngine(
+                invocation.processes(), engine, ContainerShell.isolated(image.id()))
+            .forProbe(probe);
     Fragment fragment =
-        new Fragment(requireNonNull(probe.fragments().get(Probe.Scope.IMAGE)), LIMIT, false);
+        new Fragment(requireNonNull(probe.fragments().get(Probe.Scope.IMAGE)), TIMEOUT, false);
     try {
-      return Inventory.read(new ProbeRun(invocation).ask(shell, fragment));
+      return Inventory.read(new ProbeRun(invocation).output(shell, fragment));
     } catch (Failure e) {
       throw Failure.environment("cannot take the image's inventory: " + e.getMessage());
     }

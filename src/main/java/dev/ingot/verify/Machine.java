@@ -1,55 +1,54 @@
 package dev.ingot.verify;
 
+import dev.ingot.check.CheckDefinition;
+import dev.ingot.check.Finding;
 import dev.ingot.check.Probe;
-import dev.ingot.engine.ContainerRun;
-import dev.ingot.engine.Engine;
-import dev.ingot.engine.EngineImage;
-import dev.ingot.engine.EngineKind;
-import dev.ingot.system.Processes;
-import dev.ingot.verify.probe.ContainerShell;
+import dev.ingot.check.Stage;
+import dev.ingot.oci.Platform;
+import dev.ingot.system.Failure;
 import dev.ingot.verify.probe.Shell;
-import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.Optional;
 
-/** A machine that probes can reach. {@link MachineSite} decides what runs where on it. */
+/** One machine that is ready for checks. It decides which shell runs each fragment of a probe. */
 public interface Machine {
-  /** As written after {@code --on}, for this machine alone. */
+  /** What would follow {@code --on} to verify this machine alone. */
   String target();
 
   String name();
 
-  /** Its own shell, outside any image. */
-  Shell shell();
+  /** The shell for one fragment. Fragments whose shells are equal are sent in one script. */
+  Shell shell(Probe.Scope scope, Stage stage, Probe probe);
 
-  /** Has the image in the machine's engine. */
-  ImageHost host(ImageUnderTest underTest);
+  /** The stages that do not apply here, each with the reason. */
+  Map<Stage, String> skippedStages();
 
-  /**
-   * An engine that has the image.
-   *
-   * @param image names that very content to the engine
-   * @param containers the shell of a new container with these settings
-   */
-  record ImageHost(
-      EngineKind engine, boolean rootless, String image, Function<ContainerRun, Shell> containers) {
-    /** This machine's engine. */
-    public static ImageHost local(Processes processes, Engine engine, EngineImage image) {
-      return new ImageHost(
-          engine.kind(),
-          engine.rootless(),
-          image.id(),
-          settings -> new ContainerShell(processes, engine, settings));
+  /** If something keeps the check from running here, the finding to report instead. */
+  default Optional<Finding> blocker(CheckDefinition check) {
+    return Optional.empty();
+  }
+
+  /** The versions of its kernel, driver and firmware. Only a fleet collects them. */
+  default Map<String, String> versions() {
+    return Map.of();
+  }
+
+  /** Known only for a remote machine that has answered. */
+  default Optional<Platform> platform() {
+    return Optional.empty();
+  }
+
+  /** A machine on which nothing runs. Each check that is not skipped gets {@code reason}. */
+  record Unavailable(String target, String name, Map<Stage, String> skippedStages, Finding reason)
+      implements Machine {
+    @Override
+    public Shell shell(Probe.Scope scope, Stage stage, Probe probe) {
+      throw Failure.environment(reason.summary());
     }
 
-    /** The shell for a probe that needs no hardware. */
-    public Shell shellFor(Probe probe) {
-      boolean asRoot = probe.options().contains(Probe.Option.AS_ROOT);
-      return containers.apply(asRoot ? sealed().withOptions(List.of("--user=0:0")) : sealed());
-    }
-
-    /** The image's shell, with no network, device or mount. */
-    ContainerRun sealed() {
-      return ContainerRun.of(image, "/bin/sh", "-s");
+    @Override
+    public Optional<Finding> blocker(CheckDefinition check) {
+      return Optional.of(reason);
     }
   }
 }

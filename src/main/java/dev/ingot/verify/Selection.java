@@ -15,11 +15,11 @@ import java.util.Set;
 /** Which checks to run: the default ones, all, or only some and what they need. */
 public record Selection(List<String> only, boolean all) {
 
-  /** The reason to leave out each check that is not selected. */
-  Map<String, String> leftOut(Suite suite) {
+  /** The reason for each check that is not selected, by its id. */
+  Map<String, String> unselected(Suite suite) {
     Set<String> wanted = new HashSet<>();
     Deque<String> pending = new ArrayDeque<>();
-    // An id may itself hold a comma.
+    // An id may itself contain a comma.
     only.forEach(
         id ->
             pending.addAll(

@@ -1,22 +1,23 @@
 package dev.ingot.verify;
 
 import dev.ingot.oci.Platform;
+import dev.ingot.system.Invocation;
 import java.util.List;
 import java.util.function.Function;
 
-/** A place to verify, as written after {@code --on}. It runs probes, and knows no vendor. */
+/** Where to verify, as written after {@code --on}. It stands for one or more machines. */
 public interface Target {
-  /** Refuses a run that cannot work here, before time is spent on any target. */
-  void vet(Visit visit);
-
-  /** The platform of each of its machines that answers. None, if it is on Ingot's own machine. */
-  default List<Platform> platforms(Visit bare) {
-    return List.of();
-  }
+  /** Rejects a verification that cannot work here, before time is spent on any target. */
+  void validate(Verification verification);
 
   /**
-   * Readies each of its machines, hands it to {@code work}, and returns the answers in order. A
-   * machine that cannot be readied is handed over too, as {@link Site#obstructed}.
+   * Prepares each machine, passes it to {@code action}, releases it, and returns the results in
+   * order. A machine of a fleet that cannot be prepared is passed as {@link Machine.Unavailable}.
    */
-  <T> List<T> visit(Visit visit, Function<Site, T> work);
+  <T> List<T> forEachMachine(Verification verification, Function<Machine, T> action);
+
+  /** The platform of each remote machine that answers. Empty for a local target. */
+  default List<Platform> platforms(Invocation invocation) {
+    return List.of();
+  }
 }

@@ -1,6 +1,9 @@
 package dev.ingot.verify;
 
+import dev.ingot.check.Finding;
+import dev.ingot.oci.Platform;
 import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
 import dev.ingot.verify.fleet.Fleet;
 import dev.ingot.verify.k8s.KubernetesTarget;
 import dev.ingot.verify.local.ContainerTarget;
@@ -9,49 +12,106 @@ import dev.ingot.verify.slurm.SlurmTarget;
 import dev.ingot.verify.ssh.SshTarget;
 import dev.ingot.verify.vm.VmTarget;
 import dev.ingot.yaml.Spelling;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
-/** Every kind of target. */
+/** The targets of one run. A target that fails does not lose the results of the others. */
 public final class Targets {
   /**
-   * One kind.
+   * A kind of target.
    *
-   * @param form as help shows it. One with "://" takes whatever starts that way
+   * @param form as --help shows it. A form with "://" matches any text with the same scheme
    */
   private record Scheme(String form, BiFunction<String, Fleet, Target> parser) {
-    boolean takes(String text) {
+    boolean matches(String text) {
       int end = form.indexOf("://");
       return end < 0 ? text.equals(form) : text.startsWith(form.substring(0, end + 3));
     }
   }
 
-  public static final Target CONTAINER = new ContainerTarget();
-  public static final Target HOST = new HostTarget();
-
-  private static final List<Scheme> ALL =
+  private static final List<Scheme> SCHEMES =
       List.of(
-          new Scheme("container", (text, fleet) -> CONTAINER),
+          new Scheme(ContainerTarget.NAME, (text, fleet) -> new ContainerTarget()),
           new Scheme(VmTarget.NAME, (text, fleet) -> new VmTarget()),
-          new Scheme("host", (text, fleet) -> HOST),
+          new Scheme(HostTarget.NAME, (text, fleet) -> new HostTarget()),
           new Scheme(SshTarget.FORM, SshTarget::parse),
           new Scheme(SlurmTarget.FORM, SlurmTarget::parse),
           new Scheme(KubernetesTarget.FORM, KubernetesTarget::parse));
 
-  private Targets() {}
+  private final Map<String, Target> byName;
 
-  /** No image is named like a fleet, as one may be like "host". */
-  public static boolean namesAFleet(String text) {
-    return text.contains("://") && ALL.stream().anyMatch(scheme -> scheme.takes(text));
+  public Targets(Map<String, Target> byName) {
+    this.byName = byName;
   }
 
-  public static Target parse(String text, Fleet fleet) {
-    List<String> forms = ALL.stream().map(Scheme::form).toList();
-    return ALL.stream()
-        .filter(scheme -> scheme.takes(text))
+  /** Parses the values of {@code --on}. A repeated one counts once. */
+  public static Targets parse(List<String> names, Fleet fleet) {
+    Map<String, Target> byName = new LinkedHashMap<>();
+    names.forEach(name -> byName.computeIfAbsent(name, text -> parse(text, fleet)));
+    return new Targets(byName);
+  }
+
+  private static Target parse(String text, Fleet fleet) {
+    List<String> forms = SCHEMES.stream().map(Scheme::form).toList();
+    return SCHEMES.stream()
+        .filter(scheme -> scheme.matches(text))
         .findFirst()
         .orElseThrow(() -> Failure.input(Spelling.unknown("target", text, forms)))
         .parser()
         .apply(text, fleet);
+  }
+
+  /** An image may be named "host", but its name never starts with a fleet's scheme. */
+  public static boolean isFleet(String text) {
+    return text.contains("://") && SCHEMES.stream().anyMatch(scheme -> scheme.matches(text));
+  }
+
+  /** The most common platform among the remote machines. Empty if none answers. */
+  public Optional<Platform> mostCommonPlatform(Invocation invocation) {
+    List<Platform> all = new ArrayList<>();
+    for (Target target : byName.values()) {
+      try {
+        all.addAll(target.platforms(invocation));
+      } catch (Failure e) {
+        if (byName.size() == 1) { // Otherwise forEachMachine reports it.
+          throw e;
+        }
+      }
+    }
+    return all.stream().distinct().max(Comparator.comparing(it -> Collections.frequency(all, it)));
+  }
+
+  /**
+   * Calls {@code action} for every machine. If one of several targets fails, its checks end in
+   * errors and the run continues. Stopping would lose what the others found, and the gate cannot
+   * block an image for a failure that was never recorded.
+   */
+  <T> List<T> forEachMachine(Verification verification, Function<Machine, T> action) {
+    Invocation invocation = verification.invocation();
+    byName.values().forEach(target -> target.validate(verification));
+    List<T> results = new ArrayList<>();
+    byName.forEach(
+        (name, target) -> {
+          try {
+            results.addAll(target.forEachMachine(verification, action));
+          } catch (Failure e) {
+            if (byName.size() == 1) {
+              throw e;
+            }
+            invocation.cleanup().throwIfStopping();
+            String machine = isFleet(name) ? name : Host.localName(invocation);
+            results.add(
+                action.apply(new Machine.Unavailable(name, machine, Map.of(), Finding.error(e))));
+          }
+        });
+    invocation.cleanup().throwIfStopping(); // Checks that a signal killed must not be reported.
+    return results;
   }
 }

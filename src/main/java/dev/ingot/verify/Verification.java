@@ -1,194 +1,142 @@
 package dev.ingot.verify;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.ingot.check.Blame;
-import dev.ingot.check.Check;
+import dev.ingot.check.Accelerator;
+import dev.ingot.check.CheckContext;
 import dev.ingot.check.CheckDefinition;
-import dev.ingot.check.Finding;
-import dev.ingot.check.Probe;
+import dev.ingot.check.Kind;
 import dev.ingot.check.Stage;
-import dev.ingot.check.Status;
-import dev.ingot.report.CheckResult;
+import dev.ingot.check.Vendor;
+import dev.ingot.check.suite.Suite;
+import dev.ingot.oci.Platform;
+import dev.ingot.report.ReportSize;
 import dev.ingot.report.TargetResult;
+import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Text;
-import dev.ingot.verify.probe.Fragment;
-import dev.ingot.verify.probe.ProbeRun;
+import dev.ingot.system.Invocation;
 import dev.ingot.verify.probe.Shell;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Runs a suite on one machine, in rounds. A round holds each check whose needs are settled, and
- * costs one probe for each shell, however many checks there are.
+ * One run of {@code verify} or {@code watch}: which checks to run, on which image.
+ *
+ * @param image empty if the checks run on the machines themselves
+ * @param unselected the reason for each check that is not selected, by its id
+ * @param sudo whether a machine's own shell runs through {@code sudo -n}
  */
-final class Verification {
-  private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+public record Verification(
+    Invocation invocation,
+    Suite suite,
+    Optional<ImageUnderTest> image,
+    Map<String, String> unselected,
+    Grants inputs,
+    boolean sudo) {
+  public static final String NO_BOOT = "a container does not boot";
 
-  private record Job(String id, CheckAttempt attempt, Probe.Scope side, Fragment fragment) {}
-
-  private final Visit visit;
-  private final Site site;
-  private final Map<String, CheckDefinition> pending;
-  private final Map<String, Check> checks = new HashMap<>();
-  private final Map<String, CheckResult> results = new HashMap<>();
-  private final Set<String> holding = new HashSet<>();
-  private final Set<String> last = new HashSet<>();
-  private final Map<String, Long> firstTried = new HashMap<>();
-
-  Verification(Visit visit, Site site) {
-    this.visit = visit;
-    this.site = site;
-    this.pending = new LinkedHashMap<>(visit.suite().checks());
+  public static Verification ofImage(
+      ImageUnderTest image, Selection selection, Grants inputs, boolean sudo) {
+    Suite suite = image.checks().suite();
+    if (suite.kind() == Kind.BOOTC && !inputs.mounts().isEmpty()) {
+      throw Failure.input(
+          "--mount has no use with a bootc image, whose checks run on the machine itself");
+    }
+    return new Verification(
+        image.invocation(), suite, Optional.of(image), selection.unselected(suite), inputs, sudo);
   }
 
-  TargetResult run(Baselines baselines, EvidenceBudget budget) {
-    Instant started = Instant.now();
-    Map<String, CheckDefinition> all = visit.suite().checks();
-    all.forEach(
-        (id, definition) -> {
-          Check check = definition.check().in(visit.context());
-          Optional<Finding> foregone = site.foregone().apply(definition);
-          foregone
-              .filter(finding -> finding.status() == Status.SKIP)
-              .or(
-                  () ->
-                      Optional.ofNullable(visit.leftOut().get(id))
-                          .map(why -> Finding.skip("%s", why)))
-              .or(() -> foregone)
-              .or(() -> baselines.lack(id, check))
-              .ifPresentOrElse(
-                  finding -> settle(id, finding, Duration.ZERO),
-                  () -> checks.put(id, baselines.complete(id, check)));
-        });
-    checks.forEach(
-        (id, check) -> {
-          if (check.probe().options().contains(Probe.Option.LAST)) {
-            last.add(id);
-          }
-        });
-    while (!pending.isEmpty()) {
-      int before = pending.size();
-      round();
-      if (pending.size() == before) {
-        pause();
-      }
+  /** Only for checks from the user's own profile: their commands run on the machine itself. */
+  public static Verification withoutImage(
+      Invocation invocation, Suite suite, Selection selection, Grants inputs, boolean sudo) {
+    if (!inputs.mounts().isEmpty()) {
+      throw Failure.input("--mount needs an IMAGE to mount into");
     }
-    List<CheckResult> ordered = all.keySet().stream().map(results::get).map(budget::trim).toList();
-    return TargetResult.of(site.target(), site.machine(), started, ordered)
-        .withVersions(site.versions());
+    if (suite.checks().values().stream().noneMatch(check -> check.stage() == Stage.HARDWARE)) {
+      throw Failure.input("the profile has no hardware checks, and the others need an IMAGE");
+    }
+    return new Verification(
+        invocation, suite, Optional.empty(), selection.unselected(suite), inputs, sudo);
   }
 
-  private void round() {
-    Map<Shell, List<Job>> probes = new LinkedHashMap<>();
-    for (String id : due()) {
-      CheckDefinition definition = requireNonNull(pending.get(id));
-      List<String> unmet =
-          definition.needs().stream().filter(need -> !holding.contains(need)).toList();
-      if (unmet.isEmpty()) {
-        addJobs(id, definition, probes);
-      } else {
-        settle(id, Finding.skip("needs %s", String.join(", ", unmet)), Duration.ZERO);
-      }
-    }
-    probes.forEach(
-        (shell, jobs) -> {
-          Iterator<Job> next = jobs.iterator();
-          new ProbeRun(visit.invocation())
-              .run(
-                  shell,
-                  jobs.stream().map(Job::fragment).toList(),
-                  outcome -> collect(next.next(), outcome));
+  /** Every check of the suite, on the machines themselves and with no inputs. */
+  public static Verification ofAll(Invocation invocation, Suite suite, boolean sudo) {
+    return new Verification(invocation, suite, Optional.empty(), Map.of(), Grants.NONE, sudo);
+  }
+
+  /** Runs the checks on every machine of the targets. */
+  public List<TargetResult> run(Targets targets) {
+    ReportSize size = new ReportSize();
+    return targets.forEachMachine(
+        this,
+        machine -> {
+          CheckRunner runner = new CheckRunner(this, machine);
+          return runner.run(runner.takeBaselines(), size);
         });
   }
 
-  /** Those whose needs are settled. One that judges what the run caused waits for the others. */
-  private List<String> due() {
-    List<String> ready =
-        pending.entrySet().stream()
-            .filter(check -> check.getValue().needs().stream().noneMatch(pending::containsKey))
-            .map(Map.Entry::getKey)
-            .toList();
-    List<String> early = ready.stream().filter(id -> !last.contains(id)).toList();
-    return early.isEmpty() ? ready : early;
+  /** The image, for a target that cannot work without one. */
+  public ImageUnderTest requireImage(String target) {
+    return image.orElseThrow(
+        () ->
+            Failure.input(
+                "--on %s needs an IMAGE. Name one, or check this machine with --on host"
+                    .formatted(target)));
   }
 
-  private void addJobs(String id, CheckDefinition definition, Map<Shell, List<Job>> probes) {
-    Check check = requireNonNull(checks.get(id));
-    Probe probe = check.probe();
-    CheckAttempt attempt = new CheckAttempt(check, probe, visit.context().kernelOwner());
-
-    new TreeMap<>(probe.fragments())
-        .forEach(
-            (side, script) -> {
-              Shell shell =
-                  site.shells().apply(new Site.Placement(side, definition.stage(), probe));
-              if (side == Probe.Scope.IMAGE && definition.stage() == Stage.HARDWARE) {
-                shell = visit.grants().exportedIn(shell);
-              }
-              probes
-                  .computeIfAbsent(shell, unused -> new ArrayList<>())
-                  .add(
-                      new Job(
-                          id,
-                          attempt,
-                          side,
-                          Fragment.of(script, definition.timeout(), probe.options())));
-            });
+  /** The image, if hosts must run it in a container. They do not for a bootc image. */
+  public Optional<ImageUnderTest> containerImage() {
+    return image.filter(any -> suite.kind() == Kind.CONTAINER);
   }
 
-  private void collect(Job job, Fragment.Outcome outcome) {
-    Optional<Finding> finding = job.attempt().add(job.side(), outcome);
-    if (finding.isEmpty()) {
-      return;
-    }
-    long now = System.nanoTime();
-    boolean first = !firstTried.containsKey(job.id());
-    long since = firstTried.computeIfAbsent(job.id(), id -> now - job.attempt().took().toNanos());
-    Duration spent = Duration.ofNanos(now - since);
-    Duration patience = requireNonNull(pending.get(job.id())).waitLimit();
-    if (finding.get().status().passed() || spent.compareTo(patience) >= 0) {
-      settle(job.id(), finding.get(), spent);
-    } else if (first) {
-      visit
-          .invocation()
-          .progress()
-          .note(
-              Text.oneLine(
-                  "%s: waiting up to %d s for %s"
-                      .formatted(site.machine(), patience.toSeconds(), job.id())));
+  /** A run is about one image, so another platform's image from the same index will not do. */
+  public void requirePlatform(Platform machine) {
+    Optional<Platform> wanted =
+        image.flatMap(ImageUnderTest::stored).map(it -> it.config().platform());
+    if (wanted.isPresent() && !machine.matches(wanted.get())) {
+      throw Failure.environment(
+          "the machine is %s, and the image is for %s\nVerify such machines in a separate run."
+              .formatted(machine, wanted.get()));
     }
   }
 
-  private void settle(String id, Finding finding, Duration took) {
-    CheckDefinition definition = requireNonNull(pending.remove(id));
-    if (finding.status().passed()) {
-      holding.add(id);
+  /** The stages that no host can run in this verification, each with the reason. */
+  public Map<Stage, String> skippedStages() {
+    if (image.isEmpty()) {
+      return Map.of(Stage.IMAGE, "needs an image", Stage.BOOT, "needs an image");
     }
-    Finding shown = visit.subject().isEmpty() ? finding.blaming(Blame.HOST) : finding;
-    if (definition.stage() == Stage.HARDWARE) {
-      shown = shown.rewritten(visit.grants().redactor()::redact);
-    }
-    results.put(id, CheckResult.of(id, definition, shown, took));
+    return suite.kind() == Kind.CONTAINER ? Map.of(Stage.BOOT, NO_BOOT) : Map.of();
   }
 
-  private static void pause() {
-    try {
-      Thread.sleep(RETRY_PAUSE.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw Failure.environment("interrupted");
-    }
+  public CheckContext context() {
+    return image.map(ImageUnderTest::context).orElse(CheckContext.BARE);
+  }
+
+  public Stream<CheckDefinition> selected() {
+    return suite.checks().entrySet().stream()
+        .filter(check -> !unselected.containsKey(check.getKey()))
+        .map(Map.Entry::getValue);
+  }
+
+  /** What to ask a scheduler for: per vendor, the most cards that a selected check needs. */
+  public Map<Vendor, Integer> cards() {
+    return selected()
+        .filter(check -> check.stage() == Stage.HARDWARE)
+        .flatMap(check -> check.check().probe().cards().or(suite::accelerator).stream())
+        .collect(
+            Collectors.toMap(
+                Accelerator::vendor, Accelerator::count, Math::max, LinkedHashMap::new));
+  }
+
+  /** The command that starts a machine's own shell, which reads its script from standard input. */
+  public List<String> shellCommand() {
+    return sudo ? List.of("sudo", "-n", "/bin/sh", "-s") : Shell.COMMAND;
+  }
+
+  /** The own shell of the machine that Ingot runs on. */
+  public Shell localShell() {
+    return new Shell.Local(invocation.processes(), Command.of(shellCommand()));
   }
 }

@@ -1,18 +1,19 @@
 package dev.ingot.rig;
 
+import dev.ingot.check.suite.Suite;
 import dev.ingot.report.CheckResult;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Sh;
 import dev.ingot.verify.Grants;
 import dev.ingot.verify.Selection;
 import dev.ingot.verify.Targets;
-import dev.ingot.verify.Verifier;
+import dev.ingot.verify.Verification;
+import dev.ingot.verify.local.HostTarget;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Real probes on this machine's shell, inside this JVM, with stand-in tools first on PATH. */
 public final class BareRun {
@@ -32,7 +33,7 @@ public final class BareRun {
     return this;
   }
 
-  /** A program that prints this, whatever it is asked. */
+  /** A program that prints this, whatever its arguments are. */
   public BareRun tool(String name, int exitCode, String stdout) {
     Path text = Fixtures.write(directory.resolve(name + ".out"), stdout);
     return tool(name, "cat " + Sh.quote(text.toString()) + "\nexit " + exitCode);
@@ -43,7 +44,7 @@ public final class BareRun {
     return this;
   }
 
-  /** What the last run told the user meanwhile. */
+  /** What the last run printed as progress. */
   public List<String> notes() {
     return notes;
   }
@@ -53,18 +54,18 @@ public final class BareRun {
     return checks("it: " + yaml).get("it");
   }
 
-  /** The results, by id, of what would stand under {@code checks}. */
+  /** The results, by id, of the YAML that a profile has under {@code checks}. */
   public Map<String, CheckResult> checks(String yaml) {
     return checks(yaml, new Selection(List.of(), false), Grants.NONE);
   }
 
-  public Map<String, CheckResult> checks(String yaml, Selection selection, Grants grants) {
+  public Map<String, CheckResult> checks(String yaml, Selection selection, Grants inputs) {
     try (Invocation invocation = Shell.invocation(variables)) {
       notes = ((RecordingProgress) invocation.progress()).notes;
       Map<String, CheckResult> results = new LinkedHashMap<>();
-      new Verifier(invocation, List.of(Targets.HOST), grants, false)
-          .verifyBare(Judge.label("checks:\n" + yaml.indent(2)), selection, Set.of())
-          .targets()
+      Suite suite = Judge.label("checks:\n" + yaml.indent(2)).suite();
+      Verification.withoutImage(invocation, suite, selection, inputs, false)
+          .run(new Targets(Map.of(HostTarget.NAME, new HostTarget())))
           .get(0)
           .checks()
           .forEach(result -> results.put(result.id(), result));

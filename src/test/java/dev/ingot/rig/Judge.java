@@ -42,13 +42,13 @@ public final class Judge {
     return label("checks: {it: " + yaml + "\n }").suite().checks().get("it").check();
   }
 
-  /** The label for the keys of a profile that travel with its image. Nothing is implied. */
+  /** The label for the keys of a profile that are stored in its image. Nothing is implied. */
   public static ChecksLabel label(String yaml) {
     Problems problems = new Problems();
     Node written = YamlReader.read(yaml, SourceLocation.of("test"), problems);
-    Node conformed = Suite.SCHEMA.validate(written, "test", problems);
+    Node validated = Suite.SCHEMA.validate(written, "test", problems);
     problems.throwIfAny();
-    return ChecksLabel.read(ChecksLabel.write((Mapping) conformed), "test");
+    return ChecksLabel.read(ChecksLabel.write((Mapping) validated), "test");
   }
 
   public Judge in(Kind kind) {
@@ -56,19 +56,19 @@ public final class Judge {
     return new Judge(check.in(context), context.kernelOwner());
   }
 
-  /** What a survey finds on a machine with this many sound cards of the check's vendor. */
+  /** The card listing of a machine with this many healthy cards of the check's vendor. */
   public Judge withCards(int count) {
     Vendor vendor = check.probe().cards().orElseThrow().vendor();
-    StringBuilder survey = new StringBuilder();
+    StringBuilder listing = new StringBuilder();
     for (int i = 0; i < count; i++) {
-      survey.append("card\t0000:%02x:00.0\t0000\t%s\n".formatted(i, vendor.drivers().get(0)));
-      survey.append("node\tcard\t/dev/card%d\t44\n".formatted(i));
+      listing.append("card\t0000:%02x:00.0\t0000\t%s\n".formatted(i, vendor.drivers().get(0)));
+      listing.append("node\tcard\t/dev/card%d\t44\n".formatted(i));
     }
-    return with(Probe.Scope.CARDS, new Output(0, survey.toString(), ""));
+    return with(Probe.Scope.CARDS, new Output(0, listing.toString(), ""));
   }
 
-  public Judge with(Probe.Scope side, Output output) {
-    outputs.put(side, output);
+  public Judge with(Probe.Scope scope, Output output) {
+    outputs.put(scope, output);
     return this;
   }
 

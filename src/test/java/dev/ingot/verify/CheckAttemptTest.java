@@ -31,17 +31,16 @@ class CheckAttemptTest {
 
   @ParameterizedTest
   @EnumSource(names = {"CARDS", "IMAGE"})
-  void troubleOnEitherSideIsAnErrorThoughTheOutputWouldPass(Probe.Scope troubled) {
+  void anErrorInEitherScopeIsReportedThoughTheOutputWouldPass(Probe.Scope failing) {
     CheckAttempt attempt = attempt(NEEDS_TWO_CARDS, Blame.HOST);
-    Function<Probe.Scope, Optional<String>> trouble =
-        side -> Optional.of("cut off").filter(any -> side == troubled);
+    Function<Probe.Scope, Optional<String>> error =
+        scope -> Optional.of("cut off").filter(any -> scope == failing);
     String answered = "reply→0→alone→200→↵end→answered→";
 
-    assertThat(
-            attempt.add(Probe.Scope.CARDS, outcome(CARD + CARD, trouble.apply(Probe.Scope.CARDS))))
+    assertThat(attempt.add(Probe.Scope.CARDS, outcome(CARD + CARD, error.apply(Probe.Scope.CARDS))))
         .isEmpty();
     Optional<Finding> finding =
-        attempt.add(Probe.Scope.IMAGE, outcome(answered, trouble.apply(Probe.Scope.IMAGE)));
+        attempt.add(Probe.Scope.IMAGE, outcome(answered, error.apply(Probe.Scope.IMAGE)));
 
     Table.expect(finding.orElseThrow(), Verdict.ERROR, "cut off");
     assertThat(attempt.took()).isEqualTo(Duration.ofSeconds(2));
@@ -104,8 +103,7 @@ class CheckAttemptTest {
     return attempt.add(Probe.Scope.IMAGE, outcome(rows, Optional.empty())).orElseThrow();
   }
 
-  private static Fragment.Outcome outcome(String rows, Optional<String> trouble) {
-    return new Fragment.Outcome(
-        new Output(0, Table.rows(rows), ""), trouble, Duration.ofSeconds(1));
+  private static Fragment.Outcome outcome(String rows, Optional<String> error) {
+    return new Fragment.Outcome(new Output(0, Table.rows(rows), ""), error, Duration.ofSeconds(1));
   }
 }

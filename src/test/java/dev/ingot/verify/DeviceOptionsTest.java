@@ -21,7 +21,7 @@ class DeviceOptionsTest {
 
   @Test
   void passesEachNodeAndEachGroupOnceByItsNumber() {
-    assertThat(new DeviceOptions(DOCKER, false).passing(AMD, ALL))
+    assertThat(new DeviceOptions(DOCKER, false).forCards(AMD, ALL))
         .containsSequence(
             "--device=/dev/dri/renderD128",
             "--device=/dev/dri/renderD129",
@@ -32,34 +32,34 @@ class DeviceOptionsTest {
 
   @Test
   void withholdsSpareCardsButNoCommonNode() {
-    assertThat(new DeviceOptions(DOCKER, false).passing(AMD, OptionalInt.of(1)))
+    assertThat(new DeviceOptions(DOCKER, false).forCards(AMD, OptionalInt.of(1)))
         .contains("--device=/dev/dri/renderD128", "--device=/dev/kfd")
         .doesNotContain("--device=/dev/dri/renderD129");
   }
 
   @Test
   void rootlessPodmanKeepsTheUsersOwnGroups() {
-    assertThat(new DeviceOptions(PODMAN, true).passing(AMD, ALL))
+    assertThat(new DeviceOptions(PODMAN, true).forCards(AMD, ALL))
         .filteredOn(option -> option.startsWith("--group-add"))
         .containsExactly("--group-add=keep-groups");
   }
 
   @Test
   void aToolkitBringsItsOwnNodes() {
-    assertThat(new DeviceOptions(DOCKER, false).passing(NVIDIA, ALL)).contains("--gpus=all");
-    assertThat(new DeviceOptions(DOCKER, false).passing(NVIDIA, OptionalInt.of(1)))
+    assertThat(new DeviceOptions(DOCKER, false).forCards(NVIDIA, ALL)).contains("--gpus=all");
+    assertThat(new DeviceOptions(DOCKER, false).forCards(NVIDIA, OptionalInt.of(1)))
         .contains("--gpus=1");
-    assertThat(new DeviceOptions(PODMAN, false).passing(NVIDIA, OptionalInt.of(1)))
+    assertThat(new DeviceOptions(PODMAN, false).forCards(NVIDIA, OptionalInt.of(1)))
         .filteredOn(option -> option.startsWith("--device"))
         .containsExactly("--device=nvidia.com/gpu=0");
   }
 
   @Test
   void asksForNothingOnAMachineWithNoCard() {
-    assertThat(new DeviceOptions(DOCKER, false).passing(cards("nvidia", ""), ALL)).isEmpty();
+    assertThat(new DeviceOptions(DOCKER, false).forCards(cards("nvidia", ""), ALL)).isEmpty();
   }
 
-  private static Cards cards(String vendor, String survey) {
-    return Cards.parse(Vendors.SCHEMA.parse(vendor), new Output(0, survey, ""));
+  private static Cards cards(String vendor, String listing) {
+    return Cards.parse(Vendors.SCHEMA.parse(vendor), new Output(0, listing, ""));
   }
 }

@@ -15,7 +15,7 @@ class TargetsTest {
     "ssh:9, false",
     "https://reg.example.com/a, false"
   })
-  void aFleetIsToldFromAnImageByItsScheme(String text, boolean fleet) {
-    assertThat(Targets.namesAFleet(text)).isEqualTo(fleet);
+  void aFleetIsDistinguishedFromAnImageByItsScheme(String text, boolean fleet) {
+    assertThat(Targets.isFleet(text)).isEqualTo(fleet);
   }
 }

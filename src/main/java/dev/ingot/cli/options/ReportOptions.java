@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
-/** The options that say where a verdict goes, and how strictly it is taken. */
+/** The options that say where the report is written, and whether a warning fails the run. */
 public final class ReportOptions {
   @Option(
       names = "--report",
@@ -27,33 +27,33 @@ public final class ReportOptions {
   private boolean strict;
 
   /**
-   * Shows the report, hands it to the files and the keepers, and returns the exit code. None of
-   * them stops another: a failure must reach the gate by whichever way is left.
+   * Shows the report, writes it to the files and the stores, and returns the exit code. If one of
+   * them fails, the others are still tried, so that a failed check still reaches the gate.
    */
   public int deliver(
       Report report,
       Set<Stage> required,
-      List<Consumer<Report>> keepers,
+      List<Consumer<Report>> stores,
       IngotCommand ingot,
       Terminal.Screen screen) {
 
     screen.stream().print(new ConsoleFormat(screen.showsColour()).render(report));
     Cleanup cleanup = ingot.invocation().cleanup();
-    List<Consumer<Report>> takers = new ArrayList<>();
-    files.forEach(file -> takers.add(it -> file.write(it, cleanup)));
-    takers.addAll(keepers);
+    List<Consumer<Report>> writers = new ArrayList<>();
+    files.forEach(file -> writers.add(it -> file.write(it, cleanup)));
+    writers.addAll(stores);
     List<Fault> faults = new ArrayList<>();
     report.fault(required, strict).ifPresent(faults::add);
-    for (Consumer<Report> taker : takers) {
+    for (Consumer<Report> writer : writers) {
       try {
-        taker.accept(report);
+        writer.accept(report);
       } catch (Failure e) {
         cleanup.throwIfStopping();
         ingot.terminal().error(e.getMessage());
         faults.add(e.fault());
       }
     }
-    // The image's fault outranks the others.
+    // A fault of the image takes priority over the others.
     return faults.stream().mapToInt(Fault::exitCode).min().orElse(0);
   }
 }

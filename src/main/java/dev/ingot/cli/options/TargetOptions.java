@@ -2,23 +2,17 @@ package dev.ingot.cli.options;
 
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
-import dev.ingot.verify.Grants;
-import dev.ingot.verify.OneOfSeveral;
-import dev.ingot.verify.Target;
 import dev.ingot.verify.Targets;
-import dev.ingot.verify.Verifier;
 import dev.ingot.verify.fleet.Fleet;
 import dev.ingot.verify.k8s.KubernetesTarget;
 import dev.ingot.verify.slurm.SlurmTarget;
 import dev.ingot.verify.ssh.SshTarget;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.Option;
 
-/** The options that say where probes run, for verify and watch alike. */
+/** The options that say where checks run, shared by verify and watch. */
 public final class TargetOptions {
   /** Each connection costs a process, three threads and their buffers. */
   private static final int MAX_PARALLEL = 256;
@@ -58,10 +52,15 @@ public final class TargetOptions {
       names = "--node-image",
       paramLabel = "IMAGE",
       description =
-          "What that privileged container runs. It needs sh and chroot. Default: ${DEFAULT-VALUE}.")
+          "The image of the privileged container that --sudo starts on Kubernetes. It needs sh and chroot. Default: ${DEFAULT-VALUE}.")
   private String nodeImage = "docker.io/library/busybox:1.37";
 
-  public Verifier verifier(Invocation invocation, Target usual, Grants grants) {
+  public boolean sudo() {
+    return sudo;
+  }
+
+  /** The targets of {@code --on}, or {@code fallback} if there are none. */
+  public Targets parse(Invocation invocation, String fallback) {
     Fleet fleet =
         new Fleet(
             invocation,
@@ -69,12 +68,7 @@ public final class TargetOptions {
                 "--parallel", () -> ScalarSchema.number(1, MAX_PARALLEL).parse(parallel)),
             Failure.reading("--start-timeout", () -> ScalarSchema.DURATION.parse(startTimeout)),
             nodeImage);
-    List<Target> parsed = new ArrayList<>();
-    Set<String> names = new LinkedHashSet<>(targets);
-    for (String name : names) {
-      Target target = Failure.reading("--on", () -> Targets.parse(name, fleet));
-      parsed.add(names.size() > 1 ? new OneOfSeveral(name, target) : target);
-    }
-    return new Verifier(invocation, parsed.isEmpty() ? List.of(usual) : parsed, grants, sudo);
+    List<String> names = targets.isEmpty() ? List.of(fallback) : targets;
+    return Failure.reading("--on", () -> Targets.parse(names, fleet));
   }
 }

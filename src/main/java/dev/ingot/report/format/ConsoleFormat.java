@@ -5,6 +5,8 @@ import dev.ingot.report.CheckResult;
 import dev.ingot.report.Report;
 import dev.ingot.report.TargetResult;
 import dev.ingot.system.Text;
+import java.io.IOException;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,33 +16,30 @@ public record ConsoleFormat(boolean colour) implements Format {
   private static final int EVIDENCE_LINES = 6;
 
   @Override
-  public String render(Report report) {
-    StringBuilder out = new StringBuilder();
-    for (TargetResult target : report.apartFromFleet()) {
-      out.append("%s  on %s\n\n".formatted(Wording.subject(report), Wording.place(target)));
+  public void write(Report report, Writer out) throws IOException {
+    for (TargetResult target : report.ungrouped()) {
+      out.append("%s  on %s\n\n".formatted(Wording.image(report), Wording.target(target)));
       out.append(table(Group.Row.each(target))).append('\n');
     }
     List<Group> groups = Group.of(report);
     if (!groups.isEmpty()) {
-      out.append(
-          "%s  on %d machines\n\n".formatted(Wording.subject(report), report.fleet().size()));
+      out.append("%s  on %d machines\n\n".formatted(Wording.image(report), report.fleet().size()));
     }
     for (int i = 0; i < groups.size(); i++) {
       Group group = groups.get(i);
       out.append(group.heading()).append('\n');
-      if (i < Wording.GROUPS_IN_FULL) {
-        group
-            .differences()
-            .forEach(line -> out.append("  %s  %s\n".formatted(paint("DIFF", "36"), line)));
+      if (i < Wording.MAX_DETAILED_GROUPS) {
+        for (String line : group.differences()) {
+          out.append("  %s  %s\n".formatted(colourise("DIFF", "36"), line));
+        }
         out.append(table(group.rows()));
       }
-      if (i < Wording.GROUPS_IN_FULL || i == groups.size() - 1) {
+      if (i < Wording.MAX_DETAILED_GROUPS || i == groups.size() - 1) {
         out.append('\n');
       }
     }
     out.append(Wording.tally(report)).append('\n');
-    Wording.unproven(report).ifPresent(line -> out.append(line).append('\n'));
-    return out.toString();
+    out.append(Wording.unproven(report).map(line -> line + "\n").orElse(""));
   }
 
   private String table(List<Group.Row> rows) {
@@ -53,15 +52,15 @@ public record ConsoleFormat(boolean colour) implements Format {
       String ids = ("%-" + width + "s").formatted(Text.oneLine(row.ids()));
       out.append(
           "  %s  %s  %s\n".formatted(label(row.check().status()), ids, row.check().summary()));
-      if (i + 1 == rows.size() || !sayTheSame(row.check(), rows.get(i + 1).check())) {
+      if (i + 1 == rows.size() || !haveSameText(row.check(), rows.get(i + 1).check())) {
         details(row.check()).forEach(line -> out.append(indent).append(line).append('\n'));
       }
     }
     return out.toString();
   }
 
-  /** One cause often stops every check. Its remedy then stands once, under the last of them. */
-  private static boolean sayTheSame(CheckResult one, CheckResult other) {
+  /** One cause often stops every check. Its remedy is then shown once, under the last of them. */
+  private static boolean haveSameText(CheckResult one, CheckResult other) {
     return one.summary().equals(other.summary()) && details(one).equals(details(other));
   }
 
@@ -84,7 +83,7 @@ public record ConsoleFormat(boolean colour) implements Format {
   }
 
   private String label(Status status) {
-    return paint(
+    return colourise(
         status.name(),
         switch (status) {
           case FAIL, ERROR -> "1;31";
@@ -94,7 +93,7 @@ public record ConsoleFormat(boolean colour) implements Format {
         });
   }
 
-  private String paint(String word, String code) {
+  private String colourise(String word, String code) {
     String label = "%-5s".formatted(word);
     return colour ? "\u001b[" + code + "m" + label + "\u001b[0m" : label;
   }

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Finds the machines whose kernel, driver or firmware is not that of the rest. */
+/** Finds the machines whose kernel, driver or firmware differs from the rest. */
 final class Drift {
-  /** By subject, how many machines have each version. */
+  /** By component, how many machines have each version. */
   private final Map<String, Map<String, Integer>> counts = new HashMap<>();
 
   Drift(List<TargetResult> machines) {
@@ -20,21 +20,21 @@ final class Drift {
       machine
           .versions()
           .forEach(
-              (subject, version) ->
+              (component, version) ->
                   counts
-                      .computeIfAbsent(subject, unused -> new TreeMap<>())
+                      .computeIfAbsent(component, unused -> new TreeMap<>())
                       .merge(version, 1, Integer::sum));
     }
   }
 
-  /** One phrase for each difference. Where no version is the commonest, all of them differ. */
+  /** One phrase for each difference. If no version is the most common, all of them differ. */
   List<String> of(TargetResult machine) {
     List<String> differences = new ArrayList<>();
     machine
         .versions()
         .forEach(
-            (subject, version) -> {
-              Map<String, Integer> all = requireNonNull(counts.get(subject));
+            (component, version) -> {
+              Map<String, Integer> all = requireNonNull(counts.get(component));
               int total = all.values().stream().mapToInt(Integer::intValue).sum();
               all.entrySet().stream()
                   .filter(
@@ -43,9 +43,10 @@ final class Drift {
                               && other.getValue() >= all.getOrDefault(version, 0))
                   .max(Map.Entry.comparingByValue())
                   .map(
-                      usual ->
+                      common ->
                           "%s %s, but %s on %d of %d machines"
-                              .formatted(subject, version, usual.getKey(), usual.getValue(), total))
+                              .formatted(
+                                  component, version, common.getKey(), common.getValue(), total))
                   .ifPresent(difference -> differences.add(Text.oneLine(difference)));
             });
     return differences;

@@ -19,12 +19,12 @@ import java.util.stream.Collectors;
 /**
  * Machines of a fleet with the same outcome.
  *
- * @param label their names, folded
+ * @param label their names, as ranges
  * @param differences how their versions differ from those of the rest
  */
 record Group(String label, List<String> differences, List<TargetResult> members) {
-  /** Trouble first, then what passed and differs, then the fewer before the many. */
-  private static final Comparator<Group> ODD_FIRST =
+  /** Worst status first, then groups whose versions differ, then smaller groups. */
+  private static final Comparator<Group> UNUSUAL_FIRST =
       Comparator.comparing(Group::status)
           .thenComparing(group -> group.differences().isEmpty())
           .thenComparingInt(group -> group.members().size())
@@ -39,7 +39,7 @@ record Group(String label, List<String> differences, List<TargetResult> members)
     }
   }
 
-  /** The groups of a report's fleet, the odd ones first. */
+  /** The groups of a report's fleet, the unusual ones first. */
   static List<Group> of(Report report) {
     List<TargetResult> fleet = report.fleet();
     Drift drift = new Drift(fleet);
@@ -58,7 +58,7 @@ record Group(String label, List<String> differences, List<TargetResult> members)
                     names(group.getValue(), oneScheme),
                     group.getKey().differences(),
                     group.getValue()))
-        .sorted(ODD_FIRST)
+        .sorted(UNUSUAL_FIRST)
         .toList();
   }
 
@@ -71,7 +71,7 @@ record Group(String label, List<String> differences, List<TargetResult> members)
     return label + ": " + status() + (differences.isEmpty() ? "" : ", but differs");
   }
 
-  /** What did not simply pass, in the first member's words. */
+  /** The checks that did not pass, with the first member's findings. */
   List<Row> rows() {
     Map<String, List<CheckResult>> alike = new LinkedHashMap<>();
     for (CheckResult check : members.get(0).checks()) {
@@ -92,7 +92,7 @@ record Group(String label, List<String> differences, List<TargetResult> members)
         .toList();
   }
 
-  /** A pass is a pass. Anything else must be the same in all but the machine's name or address. */
+  /** All passes are alike. Other findings must match, apart from the machine's name or address. */
   private static List<String> verdicts(TargetResult machine) {
     Pattern own =
         Pattern.compile(

@@ -2,6 +2,7 @@ package dev.ingot.report.format;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -17,42 +18,46 @@ import java.util.stream.IntStream;
 /** Writes names as Slurm does, {@code node[01-06,08]}, and as {@code --on} reads them. */
 public final class HostRanges {
   /** An IPv4 address has four. */
-  private static final int MOST_NUMBERS = 4;
+  private static final int MAX_NUMBERS = 4;
 
   private static final Pattern NUMBER = Pattern.compile("(?<![0-9])[0-9]{1,18}+(?![0-9])");
 
-  /** A name without one of its numbers. One that has no number is all {@code before}. */
-  private record Frame(String before, String after, boolean numbered) {}
+  /** A name without one of its numbers. A name with no number is entirely in {@code before}. */
+  private record Template(String before, String after, boolean numbered) {}
 
   private HostRanges() {}
 
-  /** Of a name's numbers it folds the one that gives the shortest text. */
+  /** If names have several numbers, the one that gives the shortest text becomes the range. */
   public static String fold(Collection<String> names) {
-    return IntStream.range(0, MOST_NUMBERS)
+    return IntStream.range(0, MAX_NUMBERS)
         .mapToObj(fromEnd -> fold(names, fromEnd))
         .min(Comparator.comparingInt(String::length))
         .orElseThrow();
   }
 
   private static String fold(Collection<String> names, int fromEnd) {
-    Map<Frame, List<String>> frames =
+    Map<Template, List<String>> templates =
         new TreeMap<>(
-            Comparator.comparing(Frame::before)
-                .thenComparing(Frame::after)
-                .thenComparing(Frame::numbered));
+            Comparator.comparing(Template::before)
+                .thenComparing(Template::after)
+                .thenComparing(Template::numbered));
     for (String name : new HashSet<>(names)) {
       List<MatchResult> numbers = NUMBER.matcher(name).results().toList();
-      if (numbers.isEmpty() || name.matches(".*:[^/].*")) { // Brackets would spoil an IPv6 address.
-        frames.put(new Frame(name, "", false), List.of());
+      if (numbers.isEmpty() || name.matches(".*:[^/].*")) { // Brackets would break an IPv6 address.
+        templates.put(new Template(name, "", false), List.of());
       } else {
         MatchResult number = numbers.get(Math.max(0, numbers.size() - 1 - fromEnd));
-        Frame frame =
-            new Frame(name.substring(0, number.start()), name.substring(number.end()), true);
-        frames.computeIfAbsent(frame, unused -> new ArrayList<>()).add(number.group());
+        Template template =
+            new Template(name.substring(0, number.start()), name.substring(number.end()), true);
+        templates.computeIfAbsent(template, unused -> new ArrayList<>()).add(number.group());
       }
     }
-    return frames.entrySet().stream()
-        .map(frame -> frame.getKey().before() + ranges(frame.getValue()) + frame.getKey().after())
+    return templates.entrySet().stream()
+        .map(
+            template ->
+                template.getKey().before()
+                    + ranges(template.getValue())
+                    + template.getKey().after())
         .collect(joining(","));
   }
 
@@ -77,7 +82,6 @@ public final class HostRanges {
   }
 
   private static String after(String number) {
-    String digits = Long.toString(Long.parseLong(number) + 1);
-    return "0".repeat(Math.max(0, number.length() - digits.length())) + digits;
+    return Strings.padStart(Long.toString(Long.parseLong(number) + 1), number.length(), '0');
   }
 }

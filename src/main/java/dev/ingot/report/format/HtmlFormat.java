@@ -2,6 +2,9 @@ package dev.ingot.report.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
 import dev.ingot.check.Status;
 import dev.ingot.oci.Digest;
 import dev.ingot.report.Report;
@@ -16,12 +19,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One page that needs no network. The findings travel as JSON, which {@code report.js} shows as
- * text, and the page's policy lets nothing load or run but that script and its style.
+ * One page that needs no network. The findings are embedded as JSON, which {@code report.js} shows
+ * as text, and the page's policy lets nothing load or run but that script and its style.
  */
-final class HtmlFormat implements StreamedFormat {
+final class HtmlFormat implements Format {
   private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
 
   private record Page(String subject, Status status, String tally, List<Group> groups) {}
@@ -30,9 +34,9 @@ final class HtmlFormat implements StreamedFormat {
   public void write(Report report, Writer out) throws IOException {
     List<Group> groups = new ArrayList<>();
     report
-        .apartFromFleet()
+        .ungrouped()
         .forEach(
-            target -> groups.add(new Group(Wording.place(target), List.of(), List.of(target))));
+            target -> groups.add(new Group(Wording.target(target), List.of(), List.of(target))));
     groups.addAll(Group.of(report));
     String tally =
         Wording.tally(report) + Wording.unproven(report).map(line -> ". " + line).orElse("");
@@ -40,19 +44,20 @@ final class HtmlFormat implements StreamedFormat {
     String script = Resources.text(HtmlFormat.class, "report.js");
     Map<String, String> slots =
         Map.of(
-            "title", Wording.withEntities(report.status().name() + ": " + Wording.subject(report)),
+            "title", Wording.escapeMarkup(report.status().name() + ": " + Wording.image(report)),
             "policy",
                 "default-src 'none'; style-src %s; script-src %s"
                     .formatted(hash(style), hash(script)),
             "style", style,
             "script", script,
-            "plain", Wording.withEntities(new ConsoleFormat(false).render(report)));
+            "plain", Wording.escapeMarkup(new ConsoleFormat(false).render(report)));
     String[] around = Resources.text(HtmlFormat.class, "report.html").split("\\{\\{data}}", 2);
     out.write(fill(around[0], slots));
-    // Only "<" could end the element that holds the data.
-    Json.MAPPER.writeValue(
-        new Replacing(out, Map.of('<', "\\u003c")),
-        new Page(Wording.subject(report), report.status(), tally, groups));
+    Json.MAPPER
+        .writer()
+        .with(new ScriptEscapes())
+        .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+        .writeValue(out, new Page(Wording.image(report), report.status(), tally, groups));
     out.write(fill(around[1], slots));
   }
 
@@ -65,5 +70,22 @@ final class HtmlFormat implements StreamedFormat {
   private static String hash(String text) {
     byte[] sum = HexFormat.of().parseHex(Digest.of(text.getBytes(UTF_8)).hex());
     return "'sha256-" + Base64.getEncoder().encodeToString(sum) + "'";
+  }
+
+  /** Also escapes "&lt;", the only character that could end the element that contains the data. */
+  private static final class ScriptEscapes extends CharacterEscapes {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public int[] getEscapeCodesForAscii() {
+      int[] codes = standardAsciiEscapesForJSON();
+      codes['<'] = ESCAPE_STANDARD;
+      return codes;
+    }
+
+    @Override
+    public @Nullable SerializableString getEscapeSequence(int character) {
+      return null;
+    }
   }
 }

@@ -18,8 +18,8 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** The report that programs read, the gate among them. */
-public final class JsonFormat implements StreamedFormat {
+/** The report that programs read, including the gate. */
+public final class JsonFormat implements Format {
   private static final int MAX_MEGABYTES = 32;
 
   @Override
@@ -43,7 +43,7 @@ public final class JsonFormat implements StreamedFormat {
     return parse(TextFile.decode(TextFile.bytes(file, name, MAX_MEGABYTES), name, warnings), name);
   }
 
-  /** The same for a report from anywhere, which users know as {@code name}. */
+  /** Parses a report. Error messages call it {@code name}. */
   public static Report parse(String json, String name) {
     try {
       JsonNode tree = Json.MAPPER.readTree(json);

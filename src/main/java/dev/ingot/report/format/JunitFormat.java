@@ -2,6 +2,7 @@ package dev.ingot.report.format;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.xml.XmlEscapers;
 import dev.ingot.check.Status;
 import dev.ingot.report.CheckResult;
 import dev.ingot.report.Report;
@@ -9,55 +10,38 @@ import dev.ingot.report.TargetResult;
 import dev.ingot.system.Text;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import javax.xml.stream.XMLOutputFactory;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamWriter;
 
 /**
  * JUnit XML, for CI servers. It has no status for a warning, so a warning is a passing case that
  * says WARN in a property and at the start of its output.
  */
-final class JunitFormat implements StreamedFormat {
+final class JunitFormat implements Format {
+  private static final String WARNING =
+      "<properties><property name=\"status\" value=\"WARN\"/></properties>";
+
   @Override
   public void write(Report report, Writer out) throws IOException {
-    // A parser turns a bare line feed or tab in an attribute into a space.
-    Writer escaped = new Replacing(out, Map.of('\u0001', "&#10;", '\u0002', "&#9;"));
-    try {
-      XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(escaped);
-      xml.writeStartDocument("UTF-8", "1.0");
-      start(xml, "testsuites", Wording.subject(report), 0);
-      counts(xml, report.checks().toList());
-      for (TargetResult target : report.targets()) {
-        start(xml, "testsuite", Wording.place(target), 1);
-        counts(xml, target.checks());
-        xml.writeAttribute("time", seconds(target.seconds()));
-        xml.writeAttribute("timestamp", target.finished().toString());
-        xml.writeAttribute("hostname", Text.oneLine(target.machine()));
-        for (CheckResult check : target.checks()) {
-          testCase(xml, target, check);
-        }
-        end(xml, 1);
+    out.write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");
+    out.write(attribute("name", Wording.image(report)) + counts(report.checks().toList()) + ">");
+    for (TargetResult target : report.targets()) {
+      out.write("\n  <testsuite");
+      out.write(attribute("name", Wording.target(target)) + counts(target.checks()));
+      out.write(time(target.seconds()) + attribute("timestamp", target.finished()));
+      out.write(attribute("hostname", Text.oneLine(target.machine())) + ">");
+      for (CheckResult check : target.checks()) {
+        writeTestCase(target, check, out);
       }
-      end(xml, 0);
-      xml.flush();
-    } catch (XMLStreamException e) {
-      throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+      out.write("\n  </testsuite>");
     }
-    out.write('\n');
+    out.write("\n</testsuites>\n");
   }
 
-  private static void testCase(XMLStreamWriter xml, TargetResult target, CheckResult check)
-      throws XMLStreamException {
-    boolean warns = check.status() == Status.WARN;
-    start(xml, "testcase", check.id(), 2);
-    xml.writeAttribute("classname", Wording.place(target) + "." + check.stage());
-    xml.writeAttribute("time", seconds(check.seconds()));
+  private static void writeTestCase(TargetResult target, CheckResult check, Writer out)
+      throws IOException {
     String element =
         switch (check.status()) {
           case FAIL -> "failure";
@@ -65,52 +49,37 @@ final class JunitFormat implements StreamedFormat {
           case SKIP -> "skipped";
           case WARN, PASS -> "system-out";
         };
-    if (warns) {
-      xml.writeStartElement("properties");
-      xml.writeEmptyElement("property");
-      xml.writeAttribute("name", "status");
-      xml.writeAttribute("value", "WARN");
-      xml.writeEndElement();
-    }
-    xml.writeStartElement(element);
-    if (!check.status().passed()) {
-      xml.writeAttribute("message", check.summary());
-    }
-    if (check.blame() != null) {
-      xml.writeAttribute("type", check.blame().toString());
-    }
-    xml.writeCharacters(
+    String text =
         Stream.of(check.status().name() + ": " + check.summary(), check.advice(), check.evidence())
             .filter(part -> part != null && !part.isEmpty())
-            .collect(joining("\n")));
-    xml.writeEndElement();
-    xml.writeEndElement();
+            .collect(joining("\n"));
+    out.write("\n    <testcase" + attribute("name", check.id()));
+    out.write(attribute("classname", Wording.target(target) + "." + check.stage()));
+    out.write(time(check.seconds()) + ">" + (check.status() == Status.WARN ? WARNING : ""));
+    out.write("<" + element);
+    if (!check.status().passed()) {
+      out.write(attribute("message", check.summary()));
+    }
+    if (check.blame() != null) {
+      out.write(attribute("type", check.blame()));
+    }
+    out.write(">" + Wording.escapeMarkup(text) + "</" + element + "></testcase>");
   }
 
-  private static void counts(XMLStreamWriter xml, List<CheckResult> checks)
-      throws XMLStreamException {
-    Function<Status, String> count =
-        status -> String.valueOf(checks.stream().filter(check -> check.status() == status).count());
-    xml.writeAttribute("tests", String.valueOf(checks.size()));
-    xml.writeAttribute("failures", count.apply(Status.FAIL));
-    xml.writeAttribute("errors", count.apply(Status.ERROR));
-    xml.writeAttribute("skipped", count.apply(Status.SKIP));
+  private static String counts(List<CheckResult> checks) {
+    List<Status> statuses = checks.stream().map(CheckResult::status).toList();
+    return attribute("tests", checks.size())
+        + attribute("failures", Collections.frequency(statuses, Status.FAIL))
+        + attribute("errors", Collections.frequency(statuses, Status.ERROR))
+        + attribute("skipped", Collections.frequency(statuses, Status.SKIP));
   }
 
-  private static void start(XMLStreamWriter xml, String element, String name, int depth)
-      throws XMLStreamException {
-    xml.writeCharacters("\n" + "  ".repeat(depth));
-    xml.writeStartElement(element);
-    xml.writeAttribute(
-        "name", Text.printable(name).replace('\n', '\u0001').replace('\t', '\u0002'));
+  private static String time(double seconds) {
+    return attribute("time", String.format(Locale.ROOT, "%.3f", seconds));
   }
 
-  private static void end(XMLStreamWriter xml, int depth) throws XMLStreamException {
-    xml.writeCharacters("\n" + "  ".repeat(depth));
-    xml.writeEndElement();
-  }
-
-  private static String seconds(double seconds) {
-    return String.format(Locale.ROOT, "%.3f", seconds);
+  private static String attribute(String name, Object value) {
+    String escaped = XmlEscapers.xmlAttributeEscaper().escape(Text.printable(value.toString()));
+    return " " + name + "=\"" + escaped + "\"";
   }
 }

@@ -5,30 +5,32 @@ import dev.ingot.report.CheckResult;
 import dev.ingot.report.Report;
 import dev.ingot.report.TargetResult;
 import dev.ingot.system.Text;
+import java.io.IOException;
+import java.io.Writer;
 import java.util.List;
 
 /** Markdown, for a job's summary or a pull request. */
 final class MarkdownFormat implements Format {
   @Override
-  public String render(Report report) {
-    StringBuilder out = new StringBuilder();
-    out.append("# %s: %s\n\n".formatted(report.status().name(), escape(Wording.subject(report))));
+  public void write(Report report, Writer out) throws IOException {
+    out.append("# %s: %s\n\n".formatted(report.status().name(), escape(Wording.image(report))));
     out.append(Wording.tally(report)).append(".\n");
-    Wording.unproven(report).ifPresent(line -> out.append("\n**").append(line).append("**\n"));
-    for (TargetResult target : report.apartFromFleet()) {
-      out.append("\n## On ").append(escape(Wording.place(target))).append('\n');
+    out.append(Wording.unproven(report).map(line -> "\n**" + line + "**\n").orElse(""));
+    for (TargetResult target : report.ungrouped()) {
+      out.append("\n## On ").append(escape(Wording.target(target))).append('\n');
       out.append(table(Group.Row.each(target)));
     }
     List<Group> groups = Group.of(report);
     for (int i = 0; i < groups.size(); i++) {
       Group group = groups.get(i);
       out.append("\n## ").append(escape(group.heading())).append('\n');
-      if (i < Wording.GROUPS_IN_FULL) {
-        group.differences().forEach(line -> out.append("\n- ").append(escape(line)).append('\n'));
+      if (i < Wording.MAX_DETAILED_GROUPS) {
+        for (String line : group.differences()) {
+          out.append("\n- ").append(escape(line)).append('\n');
+        }
         out.append(table(group.rows()));
       }
     }
-    return out.toString();
   }
 
   private static String table(List<Group.Row> rows) {
@@ -56,7 +58,7 @@ final class MarkdownFormat implements Format {
       out.append('\n').append(escape(check.advice())).append('\n');
     }
     if (check.evidence() != null) {
-      // Indented, as evidence could close a fence.
+      // Indented, because evidence could close a code fence.
       out.append('\n').append(check.evidence().indent(4));
     }
     return out.isEmpty() ? "" : "\n### " + escape(ids) + "\n" + out;
@@ -67,6 +69,6 @@ final class MarkdownFormat implements Format {
   }
 
   private static String escape(String text) {
-    return Wording.withEntities(Text.oneLine(text)).replaceAll("[\\\\`*_\\[\\]|~#$]", "\\\\$0");
+    return Wording.escapeMarkup(Text.oneLine(text)).replaceAll("[\\\\`*_\\[\\]|~#$]", "\\\\$0");
   }
 }

@@ -32,7 +32,7 @@ public final class ReportFile {
   private final Path path;
   private final Format format;
 
-  /** Refuses a name that could not be written, before a long run is spent on it. */
+  /** Rejects an unusable name before a long run is spent on it. */
   public ReportFile(Path path) {
     String name = path.toString().toLowerCase(Locale.ROOT);
     Format named = FORMATS.get(name.substring(Math.max(0, name.lastIndexOf('.'))));

@@ -2,6 +2,7 @@ package dev.ingot.report.format;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.xml.XmlEscapers;
 import dev.ingot.check.Stage;
 import dev.ingot.check.Status;
 import dev.ingot.report.CheckResult;
@@ -18,17 +19,17 @@ import java.util.Optional;
 
 /** The phrases that every format for people shares. */
 final class Wording {
-  /** The groups of a fleet after these get a line each, and no findings. */
-  static final int GROUPS_IN_FULL = 20;
+  /** Further groups get one line each, without their findings. */
+  static final int MAX_DETAILED_GROUPS = 20;
 
   private Wording() {}
 
-  /** Text for between HTML's tags. */
-  static String withEntities(String text) {
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+  /** Escapes text that goes between HTML or XML tags. */
+  static String escapeMarkup(String text) {
+    return XmlEscapers.xmlContentEscaper().escape(text);
   }
 
-  static String subject(Report report) {
+  static String image(Report report) {
     Report.Image image = report.image();
     if (image == null) {
       return "no image";
@@ -39,12 +40,14 @@ final class Wording {
         + Objects.requireNonNullElse(image.digest(), image.configDigest()).shortHex();
   }
 
-  static String place(TargetResult target) {
+  static String target(TargetResult target) {
     boolean named = target.name().contains(target.machine()) && target.name().contains("://");
     return Text.oneLine(named ? target.name() : target.name() + " (" + target.machine() + ")");
   }
 
-  /** Such as "2 passed, 1 warning, 1 failed, 1 skipped in 1.2 s". Of a fleet it counts machines. */
+  /**
+   * Such as "2 passed, 1 warning, 1 failed, 1 skipped in 1.2 s". For a fleet it counts machines.
+   */
   static String tally(Report report) {
     boolean fleet = !report.fleet().isEmpty();
     List<Status> statuses =
@@ -74,7 +77,7 @@ final class Wording {
         seconds(report));
   }
 
-  /** From the first start to the last finish, as machines are checked side by side. */
+  /** From the first start to the last finish, because machines are checked in parallel. */
   private static double seconds(Report report) {
     DoubleSummaryStatistics moments = new DoubleSummaryStatistics();
     for (TargetResult target : report.targets()) {

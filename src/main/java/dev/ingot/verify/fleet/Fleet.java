@@ -1,6 +1,9 @@
 package dev.ingot.verify.fleet;
 
 import dev.ingot.check.Finding;
+import dev.ingot.check.Kind;
+import dev.ingot.check.suite.Suite;
+import dev.ingot.oci.Platform;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
@@ -8,112 +11,122 @@ import dev.ingot.system.Invocation;
 import dev.ingot.system.Progress;
 import dev.ingot.system.Text;
 import dev.ingot.system.Workers;
-import dev.ingot.verify.MachineSite;
-import dev.ingot.verify.Site;
-import dev.ingot.verify.Visit;
+import dev.ingot.verify.ImageUnderTest;
+import dev.ingot.verify.Machine;
+import dev.ingot.verify.Target;
+import dev.ingot.verify.Verification;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
-/** How a run goes through many machines: some at a time, and none at another's expense. */
-public final class Fleet {
-  /** Pulling a vendor's image of tens of gigabytes, on many machines at once. */
-  public static final Duration PULL_LIMIT = Duration.ofHours(1);
+/**
+ * Checks many machines, several at a time. One that is slow or broken does not affect the others.
+ *
+ * @param startTimeout for a machine to answer, or to become free
+ * @param nodeImage provides {@code chroot} on a Kubernetes node
+ * @param largeOutputs shared by all sessions
+ */
+public record Fleet(
+    Invocation invocation,
+    int parallel,
+    Duration startTimeout,
+    String nodeImage,
+    Semaphore largeOutputs) {
+  /** Enough to pull a vendor's image of tens of gigabytes on many machines at once. */
+  public static final Duration PULL_TIMEOUT = Duration.ofHours(1);
 
-  private static final int BULK_TRANSFERS = 4;
-
-  private final Invocation invocation;
-  private final int parallel;
-  private final Duration startLimit;
-  private final String nodeImage;
-  private final Semaphore bulk = new Semaphore(BULK_TRANSFERS, true);
-
-  /**
-   * A machine yet to be reached.
-   *
-   * @param target as written after {@code --on}, for this machine alone
-   * @param readying reaches it or throws why not, and leaves with its argument what to undo
-   */
-  public record Member(String target, String name, Function<Cleanup, Site> readying) {}
+  private static final int MAX_LARGE_OUTPUTS = 4;
 
   /**
-   * Sets the pace.
+   * A machine that is not connected yet.
    *
-   * @param startLimit for a machine to answer, or to become free
-   * @param nodeImage brings {@code chroot} to a Kubernetes node
+   * @param target what would follow {@code --on} to verify this machine alone
+   * @param connect prepares it or throws, and registers what to undo with its argument
    */
-  public Fleet(Invocation invocation, int parallel, Duration startLimit, String nodeImage) {
-    this.invocation = invocation;
-    this.parallel = parallel;
-    this.startLimit = startLimit;
-    this.nodeImage = nodeImage;
-  }
+  public record Member(String target, String name, Function<Cleanup, Machine> connect) {}
 
-  public Invocation invocation() {
-    return invocation;
-  }
-
-  public Duration startLimit() {
-    return startLimit;
-  }
-
-  public String nodeImage() {
-    return nodeImage;
+  public Fleet(Invocation invocation, int parallel, Duration startTimeout, String nodeImage) {
+    this(invocation, parallel, startTimeout, nodeImage, new Semaphore(MAX_LARGE_OUTPUTS, true));
   }
 
   public List<String> hosts(String text) {
     return HostList.read(text, invocation.progress()::warn);
   }
 
-  /** Without it, each machine would report the same error. */
-  public void require(String program, String from) {
-    if (invocation.environment().which(program).isEmpty()) {
-      throw Failure.environment("%s is not on PATH. Install %s".formatted(program, from));
+  /** Fails once for what would fail on every machine: a local image, or a missing client. */
+  public void validate(Verification verification, String client, String whatToInstall) {
+    verification.containerImage().ifPresent(ImageUnderTest::inRegistry);
+    if (invocation.environment().which(client).isEmpty()) {
+      throw Failure.environment("%s is not on PATH. Install %s".formatted(client, whatToInstall));
     }
   }
 
-  /** Starts {@code command}, which leads to a shell that reads standard input. */
-  public Session connect(Command command, Duration limit, Cleanup scope) {
+  /** Starts {@code command}, which must lead to a shell that reads standard input. */
+  public Session connect(Command command, Duration timeout, Cleanup scope) {
     Session session =
-        scope.hold(() -> new Session(invocation, command, bulk), Session::close).value();
-    session.greet(limit);
+        scope.hold(() -> new Session(invocation, command, largeOutputs), Session::close).value();
+    session.awaitShell(timeout);
     return session;
   }
 
-  public <T> List<T> visit(List<Member> members, Visit visit, Function<Site, T> work) {
+  /** A machine that is reached through one session, which runs as the user. */
+  public static Member member(
+      String target, String name, Verification verification, Function<Cleanup, Session> connect) {
+    return new Member(
+        target,
+        name,
+        scope ->
+            new RemoteHost(connect.apply(scope), verification)
+                .prepare(target, name, verification.shellCommand()));
+  }
+
+  /** Connects to each machine to ask. One that does not answer is reported later, by its checks. */
+  public static List<Platform> platforms(Target target, Invocation invocation) {
+    Suite empty = new Suite(Kind.CONTAINER, Optional.empty(), Map.of(), Set.of());
+    return target
+        .forEachMachine(Verification.ofAll(invocation, empty, false), Machine::platform)
+        .stream()
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  public <T> List<T> forEachMachine(
+      List<Member> members, Verification verification, Function<Machine, T> action) {
     String title = "Checking " + Text.count(members.size(), "machine");
     invocation
         .progress()
         .note(title + (members.size() > parallel ? ", " + parallel + " at a time" : ""));
     try (Progress.Transfer progress = invocation.progress().count("Machines done", members.size());
         Workers workers = new Workers(parallel)) {
-      List<Future<T>> answers = new ArrayList<>();
+      List<Future<T>> results = new ArrayList<>();
       for (Member member : members) {
-        answers.add(
+        results.add(
             workers.submit(
                 () -> {
                   try (Cleanup scope = new Cleanup(invocation.progress()::warn)) {
-                    return work.apply(ready(member, visit, scope));
+                    return action.apply(prepare(member, verification, scope));
                   } finally {
                     progress.advance(1);
                   }
                 }));
       }
-      return answers.stream().map(Workers::await).toList();
+      return results.stream().map(Workers::await).toList();
     }
   }
 
-  private Site ready(Member member, Visit visit, Cleanup scope) {
-
+  private Machine prepare(Member member, Verification verification, Cleanup scope) {
     try {
-      return member.readying().apply(scope);
+      return member.connect().apply(scope);
     } catch (Failure e) {
       invocation.cleanup().throwIfStopping();
-      return Site.unreached(
-          member.target(), member.name(), MachineSite.skipped(visit), Finding.error(e));
+      return new Machine.Unavailable(
+          member.target(), member.name(), verification.skippedStages(), Finding.error(e));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.ingot.verify.fleet;
 
+import com.google.common.base.Strings;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Text;
 import dev.ingot.yaml.Scalars;
@@ -14,7 +15,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads names as Slurm writes them, {@code node[01-08,12],login}, or {@code ^FILE} of such. */
+/**
+ * Reads names as Slurm writes them, {@code node[01-08,12],login}, or a {@code ^FILE} that lists
+ * them.
+ */
 final class HostList {
   private static final int MAX_HOSTS = 10_000;
   private static final int MAX_NAME_CHARS = 253;
@@ -78,12 +82,12 @@ final class HostList {
 
   private void add(String name) {
     names.add(name);
-    requireFew(names.size());
+    checkCount(names.size());
   }
 
   private static List<String> expand(String item) {
     List<String> names = List.of("");
-    // Text and the content of brackets take turns.
+    // Text and the content of brackets alternate.
     String[] parts = item.split("[\\[\\]]", -1);
     if (!NAME.matcher(item.replaceAll("\\[[^\\[\\]]*+]", "0")).matches()
         || parts.length > MAX_NAME_CHARS) {
@@ -91,7 +95,7 @@ final class HostList {
     }
     for (int i = 0; i < parts.length; i++) {
       List<String> endings = i % 2 == 0 ? List.of(parts[i]) : numbers(parts[i]);
-      requireFew((long) names.size() * endings.size());
+      checkCount((long) names.size() * endings.size());
       if (names.get(0).length() + endings.get(0).length() > MAX_NAME_CHARS) {
         throw notAName(item);
       }
@@ -110,16 +114,15 @@ final class HostList {
       if (last < first) {
         throw Failure.input("the range %s runs backwards".formatted(range.group()));
       }
-      requireFew(numbers.size() + last - first + 1);
+      checkCount(numbers.size() + last - first + 1);
       for (long number = first; number <= last; number++) {
-        String digits = Long.toString(number);
-        numbers.add("0".repeat(Math.max(0, range.group(1).length() - digits.length())) + digits);
+        numbers.add(Strings.padStart(Long.toString(number), range.group(1).length(), '0'));
       }
     }
     return numbers;
   }
 
-  private static void requireFew(long count) {
+  private static void checkCount(long count) {
     if (count > MAX_HOSTS) {
       throw Failure.input("more than the limit of 10,000 hosts. Verify them in parts");
     }

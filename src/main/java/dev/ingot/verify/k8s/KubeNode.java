@@ -23,7 +23,9 @@ record KubeNode(
     Platform platform,
     String kernel,
     JsonNode allocatable) {
-  /** Whole nodes, with the images that each holds, come to tens of megabytes in a large cluster. */
+  /**
+   * Only these fields: full nodes list their images, which is tens of megabytes in a large cluster.
+   */
   static final String FORMAT =
       Stream.of(
               ".metadata.name",
@@ -52,7 +54,7 @@ record KubeNode(
   }
 
   /** Why no pod would start there. */
-  Optional<String> obstacle() {
+  Optional<String> whyUnusable() {
     if (cordoned) {
       return Optional.of("the node is cordoned\nUncordon it, or check it with --on ssh://.");
     }
@@ -62,7 +64,7 @@ record KubeNode(
   }
 
   /** Whether a device plug-in has ever registered these cards here, even if none is left. */
-  boolean knows(Vendor vendor) {
+  boolean hasRegistered(Vendor vendor) {
     return vendor.resources().stream().anyMatch(allocatable::has);
   }
 

@@ -22,7 +22,7 @@ record Kubectl(Processes processes, String namespace) {
         .with(arguments);
   }
 
-  /** Its output, or "cannot ACTION" with the last line of its complaint. */
+  /** Its output, or "cannot ACTION" with the last line of its error. */
   String run(Command command, String action) {
     Processes.Result result = processes.run(command);
     if (!result.succeeded()) {

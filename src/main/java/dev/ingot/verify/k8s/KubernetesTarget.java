@@ -5,18 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.Finding;
 import dev.ingot.check.Probe;
+import dev.ingot.check.Stage;
+import dev.ingot.check.Vendor;
 import dev.ingot.check.vendor.MachineVersions;
 import dev.ingot.oci.Platform;
+import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
-import dev.ingot.verify.MachineSite;
-import dev.ingot.verify.Site;
+import dev.ingot.system.Invocation;
+import dev.ingot.verify.Machine;
 import dev.ingot.verify.Target;
-import dev.ingot.verify.Visit;
+import dev.ingot.verify.Verification;
 import dev.ingot.verify.fleet.Fleet;
-import dev.ingot.verify.fleet.Pulled;
-import dev.ingot.verify.fleet.RemoteMachine;
-import dev.ingot.verify.fleet.Session;
+import dev.ingot.verify.fleet.RemoteHost;
 import dev.ingot.verify.probe.Shell;
 import dev.ingot.yaml.Scalars;
 import java.time.Instant;
@@ -27,8 +28,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Nodes of the cluster that the user's kubectl reaches, through one pod on each.
@@ -52,17 +55,17 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
   }
 
   @Override
-  public void vet(Visit visit) {
-    Pulled.vet(visit);
-    if (Pulled.container(visit).isEmpty() && !visit.sudo()) {
+  public void validate(Verification verification) {
+
+    if (verification.containerImage().isEmpty() && !verification.sudo()) {
       throw Failure.input(
           "these checks run on the nodes themselves, which takes a privileged pod. Allow that with --sudo");
     }
-    fleet.require("kubectl", "it, and point it at the cluster");
+    fleet.validate(verification, "kubectl", "it, and point it at the cluster");
   }
 
   @Override
-  public List<Platform> platforms(Visit bare) {
+  public List<Platform> platforms(Invocation invocation) {
     List<KubeNode> chosen =
         nodes().values().stream()
             .filter(node -> named.isEmpty() || named.contains(node.name()))
@@ -76,46 +79,30 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
   }
 
   @Override
-  public <T> List<T> visit(Visit visit, Function<Site, T> work) {
+  public <T> List<T> forEachMachine(Verification verification, Function<Machine, T> action) {
     Map<String, KubeNode> nodes = nodes();
     if (named.isEmpty()
-        && nodes.values().stream().allMatch(node -> bystander(node, visit).isPresent())) {
+        && nodes.values().stream()
+            .allMatch(node -> missingResource(node, verification).isPresent())) {
       throw Failure.environment(
           nodes.values().stream()
               .findFirst()
-              .flatMap(node -> bystander(node, visit))
+              .flatMap(node -> missingResource(node, verification))
               .map(
                   resource ->
                       "no node offers " + resource + ". Is the vendor's device plug-in running?")
-              .orElse("the cluster has no node" + (selector.isEmpty() ? "" : " with " + selector)));
+              .orElse("the cluster has no node" + withSelector()));
     }
-    Instant deadline = Instant.now().plus(fleet.startLimit());
+    Instant deadline = Instant.now().plus(fleet.startTimeout());
     List<Fleet.Member> members = new ArrayList<>();
     for (String name : named.isEmpty() ? nodes.keySet() : named) {
       members.add(
           new Fleet.Member(
               target(name),
               name,
-              scope -> {
-                KubeNode node = nodes.get(name);
-                if (node == null) {
-                  throw Failure.environment(
-                      "the cluster has no such node"
-                          + (selector.isEmpty() ? "" : " with " + selector));
-                }
-                return bystander(node, visit)
-                    .map(
-                        resource ->
-                            Site.unreached(
-                                target(name),
-                                name,
-                                MachineSite.skipped(visit),
-                                Finding.skip("the node offers no %s", resource)))
-                    .orElseGet(
-                        () -> ready(node, visit, new Pod(fleet, kubectl(), scope), deadline));
-              }));
+              scope -> prepare(nodes.get(name), verification, deadline, scope)));
     }
-    return fleet.visit(members, visit, work);
+    return fleet.forEachMachine(members, verification, action);
   }
 
   private Kubectl kubectl() {
@@ -130,62 +117,84 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
     return nodes;
   }
 
-  /** The resource that a node lacks, if it was never meant to have cards and nobody chose it. */
-  private Optional<String> bystander(KubeNode node, Visit visit) {
-    return named.isEmpty()
-            && selector.isEmpty()
-            && visit.cards().keySet().stream().noneMatch(node::knows)
-        ? visit.cards().keySet().stream().findFirst().map(node::resource)
+  /** The resource that a node lacks, if it never had cards and the user did not select it. */
+  private Optional<String> missingResource(KubeNode node, Verification verification) {
+    Set<Vendor> vendors = verification.cards().keySet();
+    return named.isEmpty() && selector.isEmpty() && vendors.stream().noneMatch(node::hasRegistered)
+        ? vendors.stream().findFirst().map(node::resource)
         : Optional.empty();
   }
 
-  private Site ready(KubeNode node, Visit visit, Pod pod, Instant deadline) {
-    node.obstacle()
-        .ifPresent(
-            why -> {
-              throw Failure.environment(why);
-            });
-    Pulled.requirePlatform(visit, node.platform());
-    PodSpec spec = new PodSpec(visit, node, fleet.nodeImage());
-    pod.start(spec, deadline);
-    Map<PodSpec.Role, Shell> shells = new EnumMap<>(PodSpec.Role.class);
-    for (PodSpec.Role role : spec.roles()) {
-      Session session = pod.connect(role);
-      shells.put(role, session.shell(Shell.PLAIN));
-      if (role == PodSpec.Role.MACHINE && Pulled.container(visit).isEmpty()) {
-        return new RemoteMachine(
-                target(node.name()), node.name(), session, session.shell(Shell.PLAIN), visit)
-            .site();
-      }
+  private Machine prepare(
+      @Nullable KubeNode node, Verification verification, Instant deadline, Cleanup scope) {
+    if (node == null) {
+      throw Failure.environment("the cluster has no such node" + withSelector());
     }
-    Shell machine = shells.get(PodSpec.Role.MACHINE);
-    Site site =
-        Site.of(
-            target(node.name()),
-            node.name(),
-            placement -> requireNonNull(shells.get(role(placement, visit))),
-            MachineSite.skipped(visit));
-    return machine != null
-        ? site.withVersions(MachineVersions.parse(RemoteMachine.survey(machine, visit)))
-        : site.withVersions(Map.of(MachineVersions.KERNEL, node.kernel()))
-            .unless(check -> outOfSight(check, visit));
-  }
-
-  /** With no privileges, the cards that the scheduler granted can be seen only from the image. */
-  private static PodSpec.Role role(Site.Placement placement, Visit visit) {
-    return !placement.isInImage() && visit.sudo()
-        ? PodSpec.Role.MACHINE
-        : PodSpec.Role.of(placement.stage(), placement.probe());
-  }
-
-  /** The image's own dmesg could print anything, and so is no evidence about the machine. */
-  private static Optional<Finding> outOfSight(CheckDefinition check, Visit visit) {
-    return check.check().in(visit.context()).probe().fragments().containsKey(Probe.Scope.MACHINE)
-        ? Optional.of(Finding.skip("needs the node's own facts, which a pod gets only with --sudo"))
-        : Optional.empty();
+    String target = target(node.name());
+    Optional<String> missing = missingResource(node, verification);
+    if (missing.isPresent()) {
+      Finding skip = Finding.skip("the node offers no %s", missing.get());
+      return new Machine.Unavailable(target, node.name(), verification.skippedStages(), skip);
+    }
+    Optional<String> unusable = node.whyUnusable();
+    if (unusable.isPresent()) {
+      throw Failure.environment(unusable.get());
+    }
+    verification.requirePlatform(node.platform());
+    PodSpec spec = new PodSpec(verification, node, fleet.nodeImage());
+    Pod pod = new Pod(fleet, kubectl(), scope);
+    pod.start(spec, deadline);
+    if (verification.containerImage().isEmpty()) {
+      return new RemoteHost(pod.connect(PodSpec.Role.MACHINE), verification)
+          .prepare(target, node.name(), Shell.COMMAND);
+    }
+    Map<PodSpec.Role, Shell> shells = new EnumMap<>(PodSpec.Role.class);
+    spec.roles().forEach(role -> shells.put(role, pod.connect(role).shell(Shell.COMMAND)));
+    Shell privileged = shells.get(PodSpec.Role.MACHINE);
+    Map<String, String> versions =
+        privileged == null
+            ? Map.of(MachineVersions.KERNEL, node.kernel())
+            : MachineVersions.parse(RemoteHost.facts(privileged, verification));
+    return new PodMachine(target, node.name(), versions, shells, verification);
   }
 
   private String target(String node) {
     return "k8s://" + namespace + "/" + node;
+  }
+
+  private String withSelector() {
+    return selector.isEmpty() ? "" : " with " + selector;
+  }
+
+  /** A node on which the image runs in a pod, with one shell for each container. */
+  private record PodMachine(
+      String target,
+      String name,
+      Map<String, String> versions,
+      Map<PodSpec.Role, Shell> shells,
+      Verification verification)
+      implements Machine {
+    /** Without privileges, the cards that the scheduler granted are visible only in the image. */
+    @Override
+    public Shell shell(Probe.Scope scope, Stage stage, Probe probe) {
+      boolean onNode = scope != Probe.Scope.IMAGE && verification.sudo();
+      return requireNonNull(
+          shells.get(onNode ? PodSpec.Role.MACHINE : PodSpec.Role.of(stage, probe)));
+    }
+
+    @Override
+    public Map<Stage, String> skippedStages() {
+      return verification.skippedStages();
+    }
+
+    /** The image's own dmesg could print anything, and so is no evidence about the machine. */
+    @Override
+    public Optional<Finding> blocker(CheckDefinition check) {
+      Probe probe = check.check().in(verification.context()).probe();
+      return !verification.sudo() && probe.fragments().containsKey(Probe.Scope.MACHINE)
+          ? Optional.of(
+              Finding.skip("needs the node's own facts, which a pod gets only with --sudo"))
+          : Optional.empty();
+    }
   }
 }

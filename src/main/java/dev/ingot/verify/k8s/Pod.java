@@ -1,5 +1,7 @@
 package dev.ingot.verify.k8s;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
@@ -8,7 +10,7 @@ import dev.ingot.system.Processes;
 import dev.ingot.system.Text;
 import dev.ingot.verify.fleet.Fleet;
 import dev.ingot.verify.fleet.Session;
-import dev.ingot.verify.probe.Shell;
+import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -17,13 +19,11 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 
-/**
- * A pod of Ingot's, from its making until it runs. It is deleted with its scope, or on a signal.
- */
+/** Starts one pod, and connects to its containers. It is deleted with its scope, or on a signal. */
 final class Pod {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(400);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
-  private static final Set<String> UNDER_WAY = Set.of("", "ContainerCreating", "PodInitializing");
+  private static final Duration MAX_PAUSE = Duration.ofSeconds(5);
+  private static final Set<String> STARTING = Set.of("", "ContainerCreating", "PodInitializing");
 
   private final String name = "ingot-" + UUID.randomUUID();
   private final Fleet fleet;
@@ -37,25 +37,24 @@ final class Pod {
     this.scope = scope;
   }
 
-  /** Makes it, and waits until it runs. A busy node has until {@code deadline} to take it. */
+  /** Creates it, and waits until it runs. A busy node has until {@code deadline} to accept it. */
   void start(PodSpec spec, Instant deadline) {
     Cleanup.Task removal = fleet.invocation().cleanup().defer(this::delete);
     scope.defer(removal::close);
     JsonNode manifest = spec.manifest(name);
-    kubectl.run(
-        Shell.feeding(
-            kubectl.command("create", "--validate=false", "--filename=-"), manifest.toString()),
-        "make a pod");
+    Command create = kubectl.command("create", "--validate=false", "--filename=-");
+    byte[] json = manifest.toString().getBytes(UTF_8);
+    kubectl.run(create.withInput(() -> new ByteArrayInputStream(json)), "create a pod");
     exists = true;
-    Instant made = Instant.now();
+    Instant created = Instant.now();
     for (Duration pause = FIRST_PAUSE;
         ;
-        pause = Collections.min(List.of(pause.multipliedBy(3).dividedBy(2), LONGEST_PAUSE))) {
+        pause = Collections.min(List.of(pause.multipliedBy(3).dividedBy(2), MAX_PAUSE))) {
       LockSupport.parkNanos(pause.toNanos());
       JsonNode pod =
           Kubectl.json(
-              kubectl.run(kubectl.command("get", "pod", name, "--output=json"), "see the pod"));
-      if (runs(pod, Duration.between(made, Instant.now()), deadline)) {
+              kubectl.run(kubectl.command("get", "pod", name, "--output=json"), "get the pod"));
+      if (isRunning(pod, Duration.between(created, Instant.now()), deadline)) {
         requireSameImages(manifest, pod);
         return;
       }
@@ -68,11 +67,11 @@ final class Pod {
             .command("exec", "--stdin", name, "--container=" + Text.enumName(role), "--")
             .with(role.shell());
     return fleet.connect(
-        exec, Collections.max(List.of(fleet.startLimit(), Duration.ofMinutes(1))), scope);
+        exec, Collections.max(List.of(fleet.startTimeout(), Duration.ofMinutes(1))), scope);
   }
 
-  /** False while there is hope, and else a failure that says why there is none. */
-  private boolean runs(JsonNode pod, Duration age, Instant deadline) {
+  /** Returns false while the pod may still start, and throws once it cannot. */
+  private boolean isRunning(JsonNode pod, Duration age, Instant deadline) {
     JsonNode status = pod.path("status");
     List<JsonNode> states = status.path("containerStatuses").findValues("state");
     for (JsonNode state : states) {
@@ -80,7 +79,7 @@ final class Pod {
         throw failure("its container ended at once", state.path("terminated"));
       }
       String reason = state.at("/waiting/reason").asText();
-      if (!UNDER_WAY.contains(reason)) {
+      if (!STARTING.contains(reason)) {
         throw failure(
             reason.contains("Image") ? "the pod cannot pull its image" : "the pod cannot start",
             state.path("waiting"));
@@ -98,10 +97,10 @@ final class Pod {
         throw failure("the pod cannot be scheduled", condition);
       }
     }
-    if (age.compareTo(fleet.startLimit()) > 0) {
-      refuseIfWarned();
-      // A kubelet says no more of a pod until it has pulled the image.
-      if (age.compareTo(states.isEmpty() ? fleet.startLimit().plusMinutes(1) : Fleet.PULL_LIMIT)
+    if (age.compareTo(fleet.startTimeout()) > 0) {
+      failOnWarningEvent();
+      // A kubelet reports nothing more about a pod until it has pulled the image.
+      if (age.compareTo(states.isEmpty() ? fleet.startTimeout().plusMinutes(1) : Fleet.PULL_TIMEOUT)
           > 0) {
         throw Failure.environment("the pod did not start within %d s".formatted(age.toSeconds()));
       }
@@ -109,8 +108,8 @@ final class Pod {
     return false;
   }
 
-  /** A mount or a network that cannot be had shows only among the events. */
-  private void refuseIfWarned() {
+  /** A mount or a network that failed shows only in the events. */
+  private void failOnWarningEvent() {
     Command events =
         kubectl.command(
             "get", "events", "--output=json", "--field-selector=involvedObject.name=" + name);
@@ -146,7 +145,7 @@ final class Pod {
         Text.oneLine("%s (%s): %s".formatted(what, why.path("reason").asText(), message)));
   }
 
-  /** By force, or it would linger on a node that has stopped answering. It holds no state. */
+  /** Forced, or it would linger on a node that has stopped answering. It has no state to lose. */
   private void delete() {
     Processes.Result result =
         kubectl
@@ -154,7 +153,7 @@ final class Pod {
             .run(
                 kubectl.command(
                     "delete", "pod", name, "--ignore-not-found", "--force", "--wait=false"));
-    // Whoever may not make a pod may not delete it either, and has been told so.
+    // A user who may not create a pod may not delete it either, and has already seen that error.
     if (exists || !result.stderr().contains("Forbidden")) {
       result.orFail("delete the pod " + name);
     }

@@ -6,16 +6,16 @@ import dev.ingot.check.Stage;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Json;
 import dev.ingot.system.Text;
-import dev.ingot.verify.Visit;
+import dev.ingot.verify.Grants;
+import dev.ingot.verify.Verification;
 import dev.ingot.verify.fleet.Fleet;
-import dev.ingot.verify.fleet.Pulled;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** The pod for one node. Its containers only wait, for a session each. */
-record PodSpec(Visit visit, KubeNode node, String nodeImage) {
+/** The pod for one node. Its containers only sleep, so that a session can connect to each. */
+record PodSpec(Verification verification, KubeNode node, String nodeImage) {
   private static final String HOST_ROOT = "/host";
 
   /** What a container is for. The image's containers never get privileges. */
@@ -48,11 +48,13 @@ record PodSpec(Visit visit, KubeNode node, String nodeImage) {
 
   Set<Role> roles() {
     Set<Role> roles = EnumSet.noneOf(Role.class);
-    if (Pulled.container(visit).isPresent()) {
+    if (verification.containerImage().isPresent()) {
       roles.add(Role.IMAGE);
-      visit.selected().forEach(check -> roles.add(Role.of(check.stage(), check.check().probe())));
+      verification
+          .selected()
+          .forEach(check -> roles.add(Role.of(check.stage(), check.check().probe())));
     }
-    if (visit.sudo()) {
+    if (verification.sudo()) {
       roles.add(Role.MACHINE);
     }
     return roles;
@@ -79,15 +81,14 @@ record PodSpec(Visit visit, KubeNode node, String nodeImage) {
         .put("operator", "In")
         .putArray("values")
         .add(node.name());
-    // Clusters keep other work off their cards' nodes with a taint of the resource's name.
-    node.resources()
-        .forEach(
-            resource ->
-                spec.withArray("tolerations")
-                    .addObject()
-                    .put("key", resource)
-                    .put("operator", "Exists")
-                    .put("effect", "NoSchedule"));
+    // Clusters keep other work off nodes with cards by a taint that has the resource's name.
+    for (String resource : node.resources()) {
+      spec.withArray("tolerations")
+          .addObject()
+          .put("key", resource)
+          .put("operator", "Exists")
+          .put("effect", "NoSchedule");
+    }
     Set<Role> roles = roles();
     for (Role role : roles) {
       ObjectNode container =
@@ -107,20 +108,17 @@ record PodSpec(Visit visit, KubeNode node, String nodeImage) {
             .put("runAsUser", 0);
         mount(spec, container, "/", HOST_ROOT, false);
       } else {
-        confine(container, role, Pulled.image(visit.image("k8s://")));
+        confine(container, role, verification.requireImage("k8s://").inRegistry());
       }
       if (role == Role.HARDWARE) {
-        visit
-            .grants()
-            .mounts()
-            .forEach(
-                mount ->
-                    mount(spec, container, mount.source(), mount.destination(), mount.readOnly()));
+        for (Grants.Mount mount : verification.inputs().mounts()) {
+          mount(spec, container, mount.source(), mount.destination(), mount.readOnly());
+        }
         // The default of 64 MB is too little for the collectives of several cards.
         volume(spec, container, "/dev/shm", false).putObject("emptyDir").put("medium", "Memory");
       }
       if (role == (roles.contains(Role.HARDWARE) ? Role.HARDWARE : Role.MACHINE)) {
-        visit
+        verification
             .cards()
             .forEach(
                 (vendor, count) ->
@@ -134,10 +132,10 @@ record PodSpec(Visit visit, KubeNode node, String nodeImage) {
 
   /** Longer than any run, for a pod whose Ingot was killed before it could connect. */
   private Duration lifetime() {
-    return visit
+    return verification
         .selected()
         .map(check -> check.timeout().multipliedBy(2).plus(check.waitLimit()))
-        .reduce(Fleet.PULL_LIMIT, Duration::plus);
+        .reduce(Fleet.PULL_TIMEOUT, Duration::plus);
   }
 
   private static void confine(ObjectNode container, Role role, StoredImage image) {
@@ -147,7 +145,7 @@ record PodSpec(Visit visit, KubeNode node, String nodeImage) {
             .putObject("securityContext")
             .put("allowPrivilegeEscalation", false);
     security.putObject("seccompProfile").put("type", "RuntimeDefault");
-    // Root keeps an engine's usual capabilities, or a sound image would fail for lack of them.
+    // Root keeps an engine's usual capabilities, or a healthy image would fail for lack of them.
     if (role == Role.ROOT) {
       security.put("runAsUser", 0);
     } else if (image.config().user().matches("[1-9][0-9]*(:.*)?")) {
@@ -157,7 +155,7 @@ record PodSpec(Visit visit, KubeNode node, String nodeImage) {
 
   private static void mount(
       ObjectNode spec, ObjectNode container, String source, String path, boolean readOnly) {
-    // With no type the runtime would make the directory, and a check would then find a mount.
+    // With no type the runtime would create the directory, and a check would then find a mount.
     volume(spec, container, path, readOnly)
         .putObject("hostPath")
         .put("path", source)

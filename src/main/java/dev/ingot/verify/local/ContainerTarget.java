@@ -1,40 +1,45 @@
 package dev.ingot.verify.local;
 
+import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
+import dev.ingot.verify.ContainerShell;
+import dev.ingot.verify.Host;
 import dev.ingot.verify.ImageUnderTest;
 import dev.ingot.verify.Machine;
-import dev.ingot.verify.MachineSite;
-import dev.ingot.verify.Site;
 import dev.ingot.verify.Target;
-import dev.ingot.verify.Visit;
+import dev.ingot.verify.Verification;
+import dev.ingot.verify.probe.Shell;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /** The image alone, with no device. */
 public record ContainerTarget() implements Target {
-  private static final String NAME = "container";
+  public static final String NAME = "container";
 
   @Override
-  public void vet(Visit visit) {
-    ImageUnderTest unused = visit.image(NAME);
+  public void validate(Verification verification) {
+    ImageUnderTest unused = verification.requireImage(NAME);
   }
 
   @Override
-  public <T> List<T> visit(Visit visit, Function<Site, T> work) {
-    Machine machine = new LocalMachine(NAME, visit);
-    Machine.ImageHost host = machine.host(visit.image(NAME));
-    return List.of(
-        work.apply(
-            Site.of(
-                NAME,
-                machine.name(),
-                placement ->
-                    placement.isInImage() ? host.shellFor(placement.probe()) : machine.shell(),
-                Map.of(
-                    Stage.BOOT,
-                    MachineSite.NO_BOOT,
-                    Stage.HARDWARE,
-                    "needs a machine, as with --on host"))));
+  public <T> List<T> forEachMachine(Verification verification, Function<Machine, T> action) {
+    ContainerShell container = verification.requireImage(NAME).localShell();
+    String name = Host.localName(verification.invocation());
+    return List.of(action.apply(new Isolated(NAME, name, container, verification.localShell())));
+  }
+
+  private record Isolated(String target, String name, ContainerShell container, Shell host)
+      implements Machine {
+    @Override
+    public Shell shell(Probe.Scope scope, Stage stage, Probe probe) {
+      return scope == Probe.Scope.IMAGE ? container.forProbe(probe) : host;
+    }
+
+    @Override
+    public Map<Stage, String> skippedStages() {
+      return Map.of(
+          Stage.BOOT, Verification.NO_BOOT, Stage.HARDWARE, "needs a machine, as with --on host");
+    }
   }
 }

@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One stream of one fragment, in bounded memory. The bulk of a long one goes to a file. */
+/** One stream of one fragment, in bounded memory. Most of a long log goes to a file. */
 final class Capture {
-  private static final int KEPT_OF_A_FLOOD = 1000;
-  private static final int KEPT_OF_A_LOG = 256 << 10;
+  private static final int CHARS_KEPT_ON_OVERFLOW = 1000;
+  private static final int LOG_CHARS_IN_MEMORY = 256 << 10;
 
   private final Invocation invocation;
   private final StringBuilder text = new StringBuilder();
@@ -32,11 +32,12 @@ final class Capture {
     if (overflowed) {
       return;
     }
-    // The shell cuts at a count of bytes. Malformed ones count threefold, which errs safely.
+    // The shell cuts at a count of bytes. Malformed ones count threefold, which errs on the safe
+    // side.
     byte[] encoded = line.getBytes(UTF_8);
     bytes += encoded.length + 1;
     overflowed = bytes - 1 > fragment.maxBytes();
-    if (fragment.isLong() && text.length() >= KEPT_OF_A_LOG) {
+    if (fragment.isLong() && text.length() >= LOG_CHARS_IN_MEMORY) {
       spill(encoded);
     } else {
       text.append(line).append('\n');
@@ -49,11 +50,11 @@ final class Capture {
 
   String text() {
     if (overflowed) {
-      // Half of a secret could not be blanked, so the word that is cut goes.
-      return text.substring(0, KEPT_OF_A_FLOOD).replaceFirst("\\S++\\z", "");
+      // Half of a secret could not be redacted, so the word that is cut is dropped.
+      return text.substring(0, CHARS_KEPT_ON_OVERFLOW).replaceFirst("\\S++\\z", "");
     }
     return text.substring(
-        0, Math.max(0, text.length() - 1)); // The last line feed is the marker's own.
+        0, Math.max(0, text.length() - 1)); // The last line feed belongs to the marker.
   }
 
   /**

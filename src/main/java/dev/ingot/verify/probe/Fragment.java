@@ -12,27 +12,27 @@ import java.util.Set;
  * @param isLong whether it may print a whole log
  */
 public record Fragment(String script, Duration timeout, boolean isLong) {
-  private static final Duration LAST_WORDS = Duration.ofSeconds(30);
-  private static final int USUAL_BYTES = 4 << 20;
-  private static final int LOG_BYTES = 256 << 20;
+  private static final Duration GRACE = Duration.ofSeconds(30);
+  private static final int MAX_BYTES = 4 << 20;
+  private static final int MAX_LOG_BYTES = 256 << 20;
 
-  public static Fragment of(String script, Duration timeout, Set<Probe.Option> traits) {
+  public static Fragment of(String script, Duration timeout, Set<Probe.Option> options) {
     return new Fragment(
         script,
-        traits.contains(Probe.Option.KEEPS_ITS_OWN_TIME) ? timeout.plus(LAST_WORDS) : timeout,
-        traits.contains(Probe.Option.LONG_OUTPUT));
+        options.contains(Probe.Option.KEEPS_ITS_OWN_TIME) ? timeout.plus(GRACE) : timeout,
+        options.contains(Probe.Option.LONG_OUTPUT));
   }
 
   int maxBytes() {
-    return isLong ? LOG_BYTES : USUAL_BYTES;
+    return isLong ? MAX_LOG_BYTES : MAX_BYTES;
   }
 
   /**
-   * How a fragment went.
+   * The result of running a fragment.
    *
-   * @param trouble why the output is not whole, and so must not be judged
+   * @param error why the output is incomplete, and so must not be judged
    */
-  public record Outcome(Output output, Optional<String> trouble, Duration took) {
+  public record Outcome(Output output, Optional<String> error, Duration took) {
     public static Outcome lost(String reason) {
       return new Outcome(new Output(-1, "", ""), Optional.of(reason), Duration.ZERO);
     }

@@ -2,22 +2,53 @@ package dev.ingot.verify.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Command;
-import dev.ingot.system.RunningProcess;
+import dev.ingot.system.Processes;
 import java.io.ByteArrayInputStream;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** A way to run a POSIX {@code sh} script somewhere. */
 public interface Shell {
-  /** The words that start a shell which reads its script from standard input. */
-  List<String> PLAIN = List.of("/bin/sh", "-s");
+  /** Starts a shell that reads its script from standard input. */
+  List<String> COMMAND = List.of("/bin/sh", "-s");
 
-  /** Starts the script and hands it to {@code reader}. Afterwards nothing of it is left. */
-  void run(String script, Consumer<RunningProcess> reader);
+  /**
+   * Runs the script, and has {@code transcript} read its output. No process of it is left
+   * afterwards.
+   *
+   * @throws Failure if the shell cannot be started, or its connection is lost
+   */
+  void run(String script, Transcript transcript);
 
-  /** Scripts travel on standard input, which has no size limit and which ps does not show. */
-  static Command feeding(Command shell, String script) {
-    return shell.withInput(() -> new ByteArrayInputStream(script.getBytes(UTF_8)));
+  /** The same shell, which runs {@code prefix} before each script. */
+  default Shell withPrefix(String prefix) {
+    return new Prefixed(this, prefix);
+  }
+
+  /** A new local process for each script. */
+  record Local(Processes processes, Command command) implements Shell {
+    @Override
+    public void run(String script, Transcript transcript) {
+      // Standard input has no size limit, and ps does not show it.
+      Command shell = command.withInput(() -> new ByteArrayInputStream(script.getBytes(UTF_8)));
+      try (ChildProcess child = processes.start(shell)) {
+        transcript.read(child);
+      }
+    }
+  }
+
+  /** See {@link #withPrefix}. */
+  record Prefixed(Shell shell, String prefix) implements Shell {
+    @Override
+    public void run(String script, Transcript transcript) {
+      shell.run(prefix + script, transcript);
+    }
+
+    /** Omits the prefix, which may contain secrets. */
+    @Override
+    public String toString() {
+      return shell.toString();
+    }
   }
 }

@@ -30,7 +30,7 @@ record SlurmNode(String name, String partition, String state, String gres, Strin
         .toList();
   }
 
-  /** A star marks the default partition, which an empty name stands for. */
+  /** A star marks the default partition, which is selected by an empty name. */
   boolean isIn(String wanted) {
     return wanted.isEmpty() ? partition.endsWith("*") : partition.replace("*", "").equals(wanted);
   }
@@ -40,7 +40,7 @@ record SlurmNode(String name, String partition, String state, String gres, Strin
   }
 
   /** Why no job would start there, however long it waited. */
-  Optional<String> obstacle() {
+  Optional<String> whyUnusable() {
     if (USABLE.matcher(state).matches()) {
       return Optional.empty();
     }

@@ -7,12 +7,11 @@ import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
-import dev.ingot.verify.Site;
+import dev.ingot.system.Invocation;
+import dev.ingot.verify.Machine;
 import dev.ingot.verify.Target;
-import dev.ingot.verify.Visit;
+import dev.ingot.verify.Verification;
 import dev.ingot.verify.fleet.Fleet;
-import dev.ingot.verify.fleet.Pulled;
-import dev.ingot.verify.fleet.RemoteMachine;
 import dev.ingot.verify.fleet.Session;
 import dev.ingot.verify.probe.Shell;
 import dev.ingot.yaml.Scalars;
@@ -23,12 +22,14 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes of a partition, or of the allocation that Ingot runs in. Each gets a job or a step of
- * its own, as one job for all would wait for the slowest, and fail with the worst.
+ * The nodes of a partition, or of the allocation that Ingot runs in. Each gets its own job or step,
+ * because one job for all would wait for the slowest node, and fail if any node did.
  *
  * @param partition empty for the default one
  * @param named empty for all of its nodes
@@ -41,9 +42,9 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
           .with("--nodes=1", "--ntasks=1", "--ntasks-per-node=1");
 
   /** For a job to start once it has its node. Prologs often test the hardware. */
-  private static final Duration LAUNCH_LIMIT = Duration.ofMinutes(5);
+  private static final Duration LAUNCH_TIMEOUT = Duration.ofMinutes(5);
 
-  private static final long LEAST_WAIT_SECONDS = 3;
+  private static final long MIN_WAIT_SECONDS = 3;
 
   public static SlurmTarget parse(String text, Fleet fleet) {
     Matcher parts =
@@ -53,72 +54,62 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
   }
 
   @Override
-  public void vet(Visit visit) {
-    Pulled.vet(visit);
-    fleet.require(SRUN.program(), "Slurm's client, or run Ingot on a login node");
+  public void validate(Verification verification) {
+    fleet.validate(verification, SRUN.program(), "Slurm's client, or run Ingot on a login node");
   }
 
   @Override
-  public List<Platform> platforms(Visit bare) {
-    return RemoteMachine.platforms(this, bare);
+  public List<Platform> platforms(Invocation invocation) {
+    return Fleet.platforms(this, invocation);
   }
 
   @Override
-  public <T> List<T> visit(Visit visit, Function<Site, T> work) {
-    Environment environment = visit.invocation().environment();
+  public <T> List<T> forEachMachine(Verification verification, Function<Machine, T> action) {
+    Environment environment = verification.invocation().environment();
     List<Fleet.Member> members =
         environment
             .get("SLURM_JOB_ID")
             .flatMap(job -> environment.get("SLURM_JOB_NODELIST"))
-            .map(nodes -> steps(fleet.hosts(nodes), visit))
-            .orElseGet(() -> jobs(visit));
-    return fleet.visit(members, visit, work);
+            .map(nodes -> steps(fleet.hosts(nodes), verification))
+            .orElseGet(() -> jobs(verification));
+    return fleet.forEachMachine(members, verification, action);
   }
 
   /** A step has the cards of its job, and shares them with the job's other steps. */
-  private List<Fleet.Member> steps(List<String> allocated, Visit visit) {
-    String own = visit.invocation().environment().get("SLURM_JOB_PARTITION").orElse(partition);
+  private List<Fleet.Member> steps(List<String> allocated, Verification verification) {
+    String own =
+        verification.invocation().environment().get("SLURM_JOB_PARTITION").orElse(partition);
     if (!partition.isEmpty() && !partition.equals(own)) {
       throw Failure.input(
           "Ingot runs inside an allocation in the partition %s, not %s. Use --on slurm://, or leave the allocation"
               .formatted(own, partition));
     }
-    return (named.isEmpty() ? allocated : named)
-        .stream()
-            .map(
-                name ->
-                    member(
-                        name,
-                        visit,
-                        scope -> {
-                          if (!allocated.contains(name)) {
-                            throw Failure.environment(
-                                "the node is not in the allocation that Ingot runs in");
-                          }
-                          return connect(SRUN.with("--overlap"), name, fleet.startLimit(), scope);
-                        }))
-            .toList();
+    List<String> names = named.isEmpty() ? allocated : named;
+    return names.stream()
+        .map(name -> member(name, verification, scope -> startStep(name, allocated, scope)))
+        .toList();
   }
 
-  private List<Fleet.Member> jobs(Visit visit) {
+  private Session startStep(String name, List<String> allocated, Cleanup scope) {
+    if (!allocated.contains(name)) {
+      throw Failure.environment("the node is not in the allocation that Ingot runs in");
+    }
+    return connect(SRUN.with("--overlap"), name, fleet.startTimeout(), scope);
+  }
+
+  private List<Fleet.Member> jobs(Verification verification) {
     Map<String, SlurmNode> nodes = new LinkedHashMap<>();
     list().forEach(node -> nodes.put(node.name(), node));
-    Instant deadline = Instant.now().plus(fleet.startLimit());
+    Instant deadline = Instant.now().plus(fleet.startTimeout());
     return (named.isEmpty() ? nodes.keySet().stream() : named.stream())
-        // The idle go first, and the busy share one deadline, so waiting holds up no other node.
+        // Idle nodes go first, and busy ones share one deadline, so waiting delays no other node.
         .sorted(Comparator.comparing(name -> nodes.containsKey(name) && !nodes.get(name).isIdle()))
         .map(
             name ->
                 member(
                     name,
-                    visit,
-                    scope -> {
-                      SlurmNode node = nodes.get(name);
-                      if (node == null) {
-                        throw Failure.environment("the partition has no such node");
-                      }
-                      return allocate(node, visit, deadline, scope);
-                    }))
+                    verification,
+                    scope -> startJob(nodes.get(name), verification, deadline, scope)))
         .toList();
   }
 
@@ -138,20 +129,25 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
     return nodes;
   }
 
-  private Session allocate(SlurmNode node, Visit visit, Instant deadline, Cleanup scope) {
-    node.obstacle()
-        .ifPresent(
-            why -> {
-              throw Failure.environment(
-                  why + "\nSlurm starts no job there. Check it with --on ssh://, or leave it out.");
-            });
-    Duration left = node.isIdle() ? fleet.startLimit() : Duration.between(Instant.now(), deadline);
-    long seconds = Math.max(LEAST_WAIT_SECONDS, left.toSeconds());
+  private Session startJob(
+      @Nullable SlurmNode node, Verification verification, Instant deadline, Cleanup scope) {
+    if (node == null) {
+      throw Failure.environment("the partition has no such node");
+    }
+    Optional<String> unusable = node.whyUnusable();
+    if (unusable.isPresent()) {
+      throw Failure.environment(
+          unusable.get()
+              + "\nSlurm starts no job there. Check it with --on ssh://, or leave it out.");
+    }
+    Duration left =
+        node.isIdle() ? fleet.startTimeout() : Duration.between(Instant.now(), deadline);
+    long seconds = Math.max(MIN_WAIT_SECONDS, left.toSeconds());
     Command srun =
         SRUN.with("--partition=" + node.partition().replace("*", ""), "--immediate=" + seconds);
-    // All of them: a container gets every card of the machine, whichever Slurm has granted.
+    // Request all cards: a container gets every card of the machine, whichever Slurm has granted.
     String cards =
-        visit.cards().keySet().stream()
+        verification.cards().keySet().stream()
             .flatMap(vendor -> node.cards(List.of(vendor.name(), "gpu")).stream())
             .distinct()
             .collect(joining(","));
@@ -159,7 +155,7 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
       return connect(
           cards.isEmpty() ? srun : srun.with("--gres=" + cards),
           node.name(),
-          LAUNCH_LIMIT.plusSeconds(seconds),
+          LAUNCH_TIMEOUT.plusSeconds(seconds),
           scope);
     } catch (Failure e) {
       throw e.getMessage().matches(".*(nodes are busy|Immediate execution impossible).*")
@@ -170,13 +166,12 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
     }
   }
 
-  private Session connect(Command srun, String name, Duration limit, Cleanup scope) {
-    return fleet.connect(srun.with("--nodelist=" + name).with(Shell.PLAIN), limit, scope);
+  private Session connect(Command srun, String name, Duration timeout, Cleanup scope) {
+    return fleet.connect(srun.with("--nodelist=" + name).with(Shell.COMMAND), timeout, scope);
   }
 
-  private Fleet.Member member(String name, Visit visit, Function<Cleanup, Session> connect) {
-    String target = "slurm://" + partition + "/" + name;
-    return new Fleet.Member(
-        target, name, scope -> RemoteMachine.site(target, name, connect.apply(scope), visit));
+  private Fleet.Member member(
+      String name, Verification verification, Function<Cleanup, Session> connect) {
+    return Fleet.member("slurm://" + partition + "/" + name, name, verification, connect);
   }
 }

@@ -4,12 +4,11 @@ import dev.ingot.oci.Platform;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
-import dev.ingot.verify.Site;
+import dev.ingot.system.Invocation;
+import dev.ingot.verify.Machine;
 import dev.ingot.verify.Target;
-import dev.ingot.verify.Visit;
+import dev.ingot.verify.Verification;
 import dev.ingot.verify.fleet.Fleet;
-import dev.ingot.verify.fleet.Pulled;
-import dev.ingot.verify.fleet.RemoteMachine;
 import dev.ingot.verify.fleet.Session;
 import dev.ingot.verify.probe.Shell;
 import dev.ingot.yaml.ScalarSchema;
@@ -26,7 +25,10 @@ public record SshTarget(
     implements Target {
   public static final String FORM = "ssh://[USER@]HOSTS[:PORT]";
 
-  /** What suits a login by hand and would break a script. Host keys are left to the user. */
+  /**
+   * Turns off settings that suit an interactive login and would break a script. Host keys are left
+   * to the user.
+   */
   private static final Command SSH =
       Command.of("ssh", "-T", "-x")
           .with("-oBatchMode=yes", "-oRemoteCommand=none", "-oPermitLocalCommand=no")
@@ -34,7 +36,7 @@ public record SshTarget(
           // The ssh that reaches a jump host gets none of these options, and has no terminal.
           .withVariables(Map.of("SSH_ASKPASS_REQUIRE", "never"));
 
-  private static final String TRY_BY_HAND =
+  private static final String HINT =
       "\"ssh HOST true\" must work with no prompt: the host up, its key known, and yours accepted.";
 
   public static SshTarget parse(String text, Fleet fleet) {
@@ -50,22 +52,22 @@ public record SshTarget(
   }
 
   @Override
-  public void vet(Visit visit) {
-    Pulled.vet(visit);
-    fleet.require(SSH.program(), "OpenSSH's client");
+  public void validate(Verification verification) {
+    fleet.validate(verification, SSH.program(), "OpenSSH's client");
   }
 
   @Override
-  public List<Platform> platforms(Visit bare) {
-    return RemoteMachine.platforms(this, bare);
+  public List<Platform> platforms(Invocation invocation) {
+    return Fleet.platforms(this, invocation);
   }
 
   @Override
-  public <T> List<T> visit(Visit visit, Function<Site, T> work) {
-    return fleet.visit(hosts.stream().map(host -> member(host, visit)).toList(), visit, work);
+  public <T> List<T> forEachMachine(Verification verification, Function<Machine, T> action) {
+    return fleet.forEachMachine(
+        hosts.stream().map(host -> member(host, verification)).toList(), verification, action);
   }
 
-  private Fleet.Member member(String host, Visit visit) {
+  private Fleet.Member member(String host, Verification verification) {
     String target =
         "ssh://"
             + user.map(name -> name + "@").orElse("")
@@ -75,16 +77,15 @@ public record SshTarget(
         SSH.with(user.map(name -> List.of("-l", name)).orElse(List.of()))
             .with(port.map(number -> List.of("-p", number)).orElse(List.of()))
             .with("--", host)
-            .with(Shell.PLAIN);
-    return new Fleet.Member(
-        target, host, scope -> RemoteMachine.site(target, host, connect(ssh, scope), visit));
+            .with(Shell.COMMAND);
+    return Fleet.member(target, host, verification, scope -> connect(ssh, scope));
   }
 
   private Session connect(Command ssh, Cleanup scope) {
     try {
-      return fleet.connect(ssh, fleet.startLimit(), scope);
+      return fleet.connect(ssh, fleet.startTimeout(), scope);
     } catch (Failure e) {
-      throw new Failure(e.fault(), e.getMessage() + "\n" + TRY_BY_HAND, e);
+      throw new Failure(e.fault(), e.getMessage() + "\n" + HINT, e);
     }
   }
 }

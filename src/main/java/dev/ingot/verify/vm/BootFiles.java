@@ -33,13 +33,13 @@ record BootFiles(String version, List<String> arguments) {
   }
 
   /** Empty unless the image has exactly one kernel, and its initramfs. */
-  static Optional<BootFiles> read(Output seen, String architecture) {
-    List<List<String>> kernels = seen.rows("kernel", 2);
-    if (kernels.size() != 1 || !kernels.get(0).get(1).equals("whole")) {
+  static Optional<BootFiles> read(Output output, String architecture) {
+    List<List<String>> kernels = output.rows("kernel", 2);
+    if (kernels.size() != 1 || !kernels.get(0).get(1).equals("complete")) {
       return Optional.empty();
     }
     List<String> arguments =
-        KargsFile.allIn(seen).stream()
+        KargsFile.allIn(output).stream()
             .flatMap(file -> file.argumentsOn(architecture).stream())
             .toList();
     return Optional.of(new BootFiles(kernels.get(0).get(0), arguments));

@@ -13,12 +13,15 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** Tells a busy machine from an image that hangs, by how long QEMU had to wait for a processor. */
+/**
+ * Distinguishes a busy machine from an image that hangs, by how long QEMU had to wait for a
+ * processor.
+ */
 final class CpuWaitMonitor {
   private static final Duration INTERVAL = Duration.ofSeconds(5);
 
   /** Starting up alone costs some waiting, however idle the machine is. */
-  private static final Duration USUAL = Duration.ofSeconds(30);
+  private static final Duration STARTUP_WAIT = Duration.ofSeconds(30);
 
   private final Path pidFile;
   private volatile Duration waited = Duration.ZERO;
@@ -27,25 +30,26 @@ final class CpuWaitMonitor {
     this.pidFile = pidFile;
   }
 
-  /** Looks again and again, as the kernel forgets a process that has ended. */
+  /** Samples repeatedly, because the kernel forgets a process that has ended. */
   static CpuWaitMonitor watch(Path pidFile, BooleanSupplier alive) {
-    CpuWaitMonitor starvation = new CpuWaitMonitor(pidFile);
+    CpuWaitMonitor monitor = new CpuWaitMonitor(pidFile);
     Threads.inBackground(
         () -> {
           while (alive.getAsBoolean()) {
-            starvation.look();
+            monitor.sample();
             LockSupport.parkNanos(INTERVAL.toNanos());
           }
         });
-    return starvation;
+    return monitor;
   }
 
-  /** How long it waited, if that explains why {@code limit} was not enough. */
-  Optional<Duration> excusing(Duration limit) {
-    return Optional.of(waited).filter(time -> time.compareTo(limit.dividedBy(3).plus(USUAL)) > 0);
+  /** How long it waited, if that explains why {@code timeout} was not enough. */
+  Optional<Duration> excessiveWait(Duration timeout) {
+    return Optional.of(waited)
+        .filter(time -> time.compareTo(timeout.dividedBy(3).plus(STARTUP_WAIT)) > 0);
   }
 
-  private void look() {
+  private void sample() {
     try (DirectoryStream<Path> threads =
         Files.newDirectoryStream(Path.of("/proc", Files.readString(pidFile).strip(), "task"))) {
       for (Path thread : threads) {
@@ -55,7 +59,7 @@ final class CpuWaitMonitor {
         waited = Collections.max(List.of(waited, own));
       }
     } catch (IOException | DirectoryIteratorException e) {
-      // It is starting or ending, or the kernel keeps no such count. The last look stands.
+      // It is starting or ending, or the kernel keeps no such count. The last sample is kept.
     }
   }
 }

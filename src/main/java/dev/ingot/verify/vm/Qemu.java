@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /**
  * A QEMU that can boot images of one architecture.
  *
- * @param accelerated whether it has KVM. Without, it emulates
+ * @param accelerated whether it has KVM. Without KVM, it emulates
  */
 public record Qemu(Path program, Board board, boolean accelerated) {
   private static final Path KVM = Path.of("/dev/kvm");
@@ -41,29 +41,32 @@ public record Qemu(Path program, Board board, boolean accelerated) {
     if (board == null) {
       throw Failure.input("--on vm boots amd64 and arm64 images, not " + platform);
     }
-    boolean own = platform.architecture().equals(Platform.current().architecture());
+    boolean sameArchitecture = platform.architecture().equals(Platform.current().architecture());
     String name = "qemu-system-" + board.architecture();
     Path program =
         environment
             .which(name)
-            .or(() -> Optional.of(ENTERPRISE).filter(file -> own && Files.isExecutable(file)))
-            .orElseThrow(() -> lack(name, board.debianPackage() + " (with dnf, qemu-kvm-core)"));
+            .or(
+                () ->
+                    Optional.of(ENTERPRISE)
+                        .filter(file -> sameArchitecture && Files.isExecutable(file)))
+            .orElseThrow(() -> missing(name, board.debianPackage() + " (with dnf, qemu-kvm-core)"));
     RootDisk.requireTools(environment);
-    return new Qemu(program, board, own && hasKvm());
+    return new Qemu(program, board, sameArchitecture && hasKvm());
   }
 
-  static Failure lack(String program, String itsPackage) {
+  static Failure missing(String program, String packageName) {
     return Failure.environment(
-        "--on vm needs %s. Install the package %s.".formatted(program, itsPackage));
+        "--on vm needs %s. Install the package %s.".formatted(program, packageName));
   }
 
   List<String> kernelArguments() {
     String console = "console=" + board.console();
-    // An emulator translates a library anew for each address that it is loaded at.
+    // An emulator translates a library again for each address that it is loaded at.
     return accelerated ? List.of(console) : List.of(console, "norandmaps");
   }
 
-  /** It boots with no firmware menu and no network, and ends where a machine would restart. */
+  /** It boots with no firmware menu and no network, and exits instead of rebooting. */
   Command command(Path directory, String kernelArguments) {
     // In QEMU's options a comma is written twice.
     String escaped = directory.toString().replace(",", ",,") + "/";
@@ -85,7 +88,10 @@ public record Qemu(Path program, Board board, boolean accelerated) {
         .with("-device", "virtio-rng-pci");
   }
 
-  /** Some clouds have a /dev/kvm with no help from the processor. It boots no ordinary kernel. */
+  /**
+   * Some clouds have a /dev/kvm without hardware virtualisation, which cannot boot an ordinary
+   * kernel.
+   */
   private static boolean hasKvm() {
     if (!Files.isReadable(KVM) || !Files.isWritable(KVM)) {
       return false;

@@ -8,30 +8,29 @@ import dev.ingot.system.Command;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Resources;
-import java.io.FilterInputStream;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import org.apache.commons.io.input.CloseShieldInputStream;
 
-/** A disk for one boot: the image's files, and the one unit through which Ingot asks. */
+/** A disk for one boot: the image's files, and the unit that runs Ingot's agent. */
 final class RootDisk {
   static final String FILE = "disk.raw";
   static final String AGENT_UNIT = "ingot-agent.service";
 
-  private static final Duration LIMIT = Duration.ofHours(1);
+  private static final Duration TIMEOUT = Duration.ofHours(1);
 
   private RootDisk() {}
 
   static void requireTools(Environment environment) {
     // A user's PATH often lacks the directory.
     if (environment.which("mke2fs").isEmpty() && !Files.isExecutable(Path.of("/sbin/mke2fs"))) {
-      throw Qemu.lack("mke2fs", "e2fsprogs");
+      throw Qemu.missing("mke2fs", "e2fsprogs");
     }
     if (!isRoot() && environment.which("fakeroot").isEmpty()) {
-      throw Qemu.lack("fakeroot, to keep the owners of files", "fakeroot");
+      throw Qemu.missing("fakeroot, to keep the owners of files", "fakeroot");
     }
   }
 
@@ -46,22 +45,15 @@ final class RootDisk {
         Command.of(isRoot() ? List.of() : List.of("fakeroot", "--"))
             .with("/bin/sh", "-c", Resources.text(RootDisk.class, "disk.sh"), "disk")
             .with(directory.toString(), FILE, AGENT_UNIT, unit)
-            .withTimeout(LIMIT);
+            .withTimeout(TIMEOUT);
+    // A process closes its input, but this stream must be closed by the engine.
     engine.export(
         image,
         files ->
             invocation
                 .processes()
-                .run(make.withInput(() -> leftOpen(files)))
+                .run(make.withInput(() -> CloseShieldInputStream.wrap(files)))
                 .orFail("make the VM's disk in " + directory));
-  }
-
-  /** A process closes its input when it has had it all, but this one is the engine's to close. */
-  private static InputStream leftOpen(InputStream stream) {
-    return new FilterInputStream(stream) {
-      @Override
-      public void close() {}
-    };
   }
 
   private static boolean isRoot() {

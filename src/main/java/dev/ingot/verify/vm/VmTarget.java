@@ -17,12 +17,11 @@ import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Resources;
+import dev.ingot.verify.Host;
 import dev.ingot.verify.ImageUnderTest;
 import dev.ingot.verify.Machine;
-import dev.ingot.verify.Site;
 import dev.ingot.verify.Target;
-import dev.ingot.verify.Visit;
-import dev.ingot.verify.local.LocalMachine;
+import dev.ingot.verify.Verification;
 import dev.ingot.verify.probe.ProbeRun;
 import dev.ingot.verify.probe.Shell;
 import java.nio.file.Path;
@@ -47,90 +46,74 @@ public record VmTarget() implements Target {
           "selinux=0 systemd.mask=bootloader-update.service systemd.firstboot=0 systemd.getty_auto=0",
           // A boot that has failed ends at once.
           "panic=-1 rd.shell=0 rd.emergency=poweroff",
-          // A busy machine must not pass for a fault of the image's.
+          // A busy machine must not be mistaken for a broken image.
           "no_timer_check systemd.default_timeout_start_sec=1h");
 
   @Override
-  public void vet(Visit visit) {
-    if (visit.subject().isPresent() && visit.suite().kind() != Kind.BOOTC) {
+  public void validate(Verification verification) {
+    if (verification.image().isPresent() && verification.suite().kind() != Kind.BOOTC) {
       throw Failure.input(
           "--on vm needs an image of \"kind: bootc\", as a container does not boot");
     }
-    qemuFor(visit);
+    qemuFor(verification);
   }
 
   @Override
-  public <T> List<T> visit(Visit visit, Function<Site, T> work) {
-    ImageUnderTest underTest = visit.image(NAME);
-    Invocation invocation = visit.invocation();
-    Qemu qemu = qemuFor(visit);
-    Machine machine = new LocalMachine(NAME, visit);
-    Shell container =
-        machine.host(underTest).shellFor(Probe.inImage("").with(Probe.Option.AS_ROOT));
+  public <T> List<T> forEachMachine(Verification verification, Function<Machine, T> action) {
+    ImageUnderTest underTest = verification.requireImage(NAME);
+    Invocation invocation = verification.invocation();
+    Qemu qemu = qemuFor(verification);
+    Shell container = underTest.localShell().asRoot();
+    String name = Host.localName(invocation);
     Optional<BootFiles> files =
         BootFiles.read(
-            new ProbeRun(invocation).ask(container, BootFiles.script()),
+            new ProbeRun(invocation).output(container, BootFiles.script()),
             qemu.board().architecture());
     if (files.isEmpty()) {
       Finding unbootable =
           Finding.fail("cannot boot: the image needs exactly one kernel, with its initramfs");
-      return List.of(work.apply(unbooted(site(machine, container, container), unbootable)));
+      return List.of(
+          action.apply(new Guest(NAME, name, container, container, Optional.of(unbootable))));
     }
 
     // /tmp is often in memory, and an image may be tens of gigabytes.
-    Path roomy =
+    Path parent =
         Path.of(invocation.environment().get("TMPDIR").orElse("/var/tmp")).toAbsolutePath();
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectoryIn(roomy)) {
+    try (Cleanup.Held<Path> scratch = invocation.scratchDirectoryIn(parent)) {
       Path directory = scratch.value();
-      ChildProcess janitor = invocation.processes().start(janitor(directory));
-      try (janitor) {
+      ChildProcess watchdog = invocation.processes().start(watchdog(directory));
+      try (watchdog) {
         invocation.progress().note("Making a disk for the VM");
         EngineImage image = underTest.inEngine();
         files.get().copy(invocation, underTest.engine(), image, directory);
         RootDisk.make(invocation, underTest.engine(), image, directory);
         invocation.progress().note("Booting %s under %s".formatted(files.get().version(), qemu));
         Command boot = qemu.command(directory, commandLine(files.get(), qemu));
-        try (VirtualMachine vm = new VirtualMachine(invocation.processes(), boot, directory)) {
-          return List.of(work.apply(booted(site(machine, container, vm), vm, visit)));
+        try (VirtualMachine vm = new VirtualMachine(invocation, boot, directory)) {
+          return List.of(
+              action.apply(new Guest(NAME, name, container, vm, awaitBoot(vm, verification))));
         }
       }
     }
   }
 
-  private static Qemu qemuFor(Visit visit) {
-    ImageUnderTest underTest = visit.image(NAME);
+  private static Qemu qemuFor(Verification verification) {
+    ImageUnderTest underTest = verification.requireImage(NAME);
     Platform platform = underTest.image().platform();
-    return Qemu.find(visit.invocation().environment(), platform);
+    return Qemu.find(verification.invocation().environment(), platform);
   }
 
-  private static Site site(Machine machine, Shell container, Shell vm) {
-    return Site.of(
-        NAME,
-        machine.name(),
-        placement -> isBeforeBoot(placement.probe()) ? container : vm,
-        Map.of(Stage.HARDWARE, "a VM has no accelerator"));
-  }
-
-  private static Site booted(Site site, VirtualMachine vm, Visit visit) {
-    Duration limit =
-        visit.suite().checks().values().stream()
+  /** Returns the failure, if the VM does not boot. */
+  private static Optional<Finding> awaitBoot(VirtualMachine vm, Verification verification) {
+    Duration timeout =
+        verification.suite().checks().values().stream()
             .filter(VmTarget::judgesTheBoot)
             .map(CheckDefinition::timeout)
             .max(Comparator.naturalOrder())
             .orElse(UnitsCheck.USUAL_LIMIT);
-    Optional<Finding> fault = vm.awaitBoot(limit);
-    visit.invocation().cleanup().throwIfStopping();
-    return fault.map(failure -> unbooted(site, failure)).orElse(site);
-  }
-
-  /** The checks that need no boot still run, as they may well name the cause. */
-  private static Site unbooted(Site site, Finding failure) {
-    Finding unknown = Finding.error("not run: %s", failure.summary());
-    return site.unless(
-        check ->
-            isBeforeBoot(check.check().probe())
-                ? Optional.empty()
-                : Optional.of(judgesTheBoot(check) ? failure : unknown));
+    Optional<Finding> failure = vm.awaitBoot(timeout);
+    verification.invocation().cleanup().throwIfStopping();
+    return failure;
   }
 
   private static boolean judgesTheBoot(CheckDefinition check) {
@@ -141,18 +124,45 @@ public record VmTarget() implements Target {
     return probe.options().contains(Probe.Option.BEFORE_BOOT);
   }
 
-  /** Of two arguments with one name, the later counts. */
+  /** If two arguments have the same name, the later one wins. */
   private static String commandLine(BootFiles files, Qemu qemu) {
     return Stream.of(files.arguments(), ARGUMENTS, qemu.kernelArguments())
         .flatMap(List::stream)
         .collect(joining(" "));
   }
 
-  private static Command janitor(Path directory) {
-    return Command.of("/bin/sh", "-c", Resources.text(VmTarget.class, "janitor.sh"), "janitor")
+  private static Command watchdog(Path directory) {
+    return Command.of("/bin/sh", "-c", Resources.text(VmTarget.class, "watchdog.sh"), "watchdog")
         .with(
             String.valueOf(ProcessHandle.current().pid()),
             directory.toString(),
             VirtualMachine.PID);
+  }
+
+  /** The VM, with a container beside it for the checks that must see the image before a boot. */
+  private record Guest(
+      String target, String name, Shell container, Shell vm, Optional<Finding> bootFailure)
+      implements Machine {
+    @Override
+    public Shell shell(Probe.Scope scope, Stage stage, Probe probe) {
+      return isBeforeBoot(probe) ? container : vm;
+    }
+
+    @Override
+    public Map<Stage, String> skippedStages() {
+      return Map.of(Stage.HARDWARE, "a VM has no accelerator");
+    }
+
+    /**
+     * After a failed boot, the checks that need none still run, because they may find the cause.
+     */
+    @Override
+    public Optional<Finding> blocker(CheckDefinition check) {
+      return bootFailure
+          .filter(failure -> !isBeforeBoot(check.check().probe()))
+          .map(
+              failure ->
+                  judgesTheBoot(check) ? failure : Finding.error("not run: %s", failure.summary()));
+    }
   }
 }

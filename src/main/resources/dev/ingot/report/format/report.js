@@ -12,20 +12,20 @@ const unfolded = new Set();
 let filter = "all";
 
 const find = (selector) => document.querySelector(selector);
-const word = (status) => `${SIGNS[status]} ${status.toUpperCase()}`;
+const statusLabel = (status) => `${SIGNS[status]} ${status.toUpperCase()}`;
 const count = (number) => `${number.toLocaleString("en")} machine${number === 1 ? "" : "s"}`;
 
 function element(tag, attributes, ...children) {
-  const made = document.createElement(tag);
-  Object.entries(attributes).forEach(([name, value]) => made.setAttribute(name, value));
-  made.append(...children);
-  return made;
+  const node = document.createElement(tag);
+  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
+  node.append(...children);
+  return node;
 }
 
 function button(attributes, onClick, ...children) {
-  const made = element("button", attributes, ...children);
-  made.addEventListener("click", () => onClick(made));
-  return made;
+  const node = element("button", attributes, ...children);
+  node.addEventListener("click", () => onClick(node));
+  return node;
 }
 
 function has(group, status) {
@@ -38,11 +38,11 @@ function showDetails(cell, machine, check, others) {
   find("[aria-current]")?.removeAttribute("aria-current");
   cell.setAttribute("aria-current", "true");
   const section = (title, tag, text) => (text ? [element("h3", {}, title), element(tag, {}, text)] : []);
-  const place = machine.name + (others > 0 ? `, and likewise ${count(others)} more` : "");
+  const where = machine.name + (others > 0 ? `, and likewise ${count(others)} more` : "");
   const versions = Object.entries(machine.versions ?? {}).map((pair) => pair.join(" "));
   find("#details").replaceChildren(
-    element("h2", {}, `${word(check.status)} ${check.id}`),
-    element("p", { class: "quiet" }, `${place} · ${check.stage} · ${check.seconds} s`),
+    element("h2", {}, `${statusLabel(check.status)} ${check.id}`),
+    element("p", { class: "quiet" }, `${where} · ${check.stage} · ${check.seconds} s`),
     element("p", {}, check.summary),
     ...section("At fault", "p", check.blame && `The ${check.blame}`),
     ...section("Remedy", "p", check.remedy),
@@ -54,7 +54,7 @@ function showDetails(cell, machine, check, others) {
 function row(kind, title, notes, machine, others = 0) {
   const cells = inColumns(machine).map((check) => {
     const open = (cell) => showDetails(cell, machine, check, others);
-    return element("td", {}, button({ class: check.status, title: check.summary }, open, word(check.status)));
+    return element("td", {}, button({ class: check.status, title: check.summary }, open, statusLabel(check.status)));
   });
   const lines = notes.map((note) => element("small", { class: "differs" }, `${SIGNS.differs} ${note}`));
   return element("tr", { class: kind }, element("th", { scope: "row" }, title, ...lines), ...cells);
@@ -100,11 +100,11 @@ function filterButton(status) {
     [...find("#filters").children].forEach((each) => each.setAttribute("aria-pressed", each === control));
     draw();
   };
-  const label = `${status === "all" ? "All" : word(status)} ${total.toLocaleString("en")}`;
+  const label = `${status === "all" ? "All" : statusLabel(status)} ${total.toLocaleString("en")}`;
   return total === 0 ? [] : [button({ "data-status": status, "aria-pressed": status === filter }, choose, label)];
 }
 
-find("h1").append(element("span", { class: report.status }, word(report.status)), report.subject);
+find("h1").append(element("span", { class: report.status }, statusLabel(report.status)), report.subject);
 find("#tally").textContent = report.tally;
 find("#filters").append(...["all", ...Object.keys(SIGNS)].flatMap(filterButton));
 find("#search").addEventListener("input", draw);

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Runs fragments one after another, each apart from the others. Arguments: MARK.
+# Runs fragments one after another, each isolated from the others. Arguments: MARK.
 # It is followed by one "fragment" call for each, and prints for each:
 #   MARK begin, MARK stdout, the output, MARK stderr, the errors, MARK end STATUS|timeout|killed
 mark=$1
@@ -27,16 +27,16 @@ trap 'stop_fragment; kill -9 ${timer-} 2>/dev/null; rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP INT PIPE TERM
 
 run_fragment() {
-  # shellcheck disable=SC2086 # Without setsid the word must vanish.
+  # shellcheck disable=SC2086 # Without setsid this must expand to nothing.
   PATH=$given_path $setsid "$shell" "$files.sh" </dev/null 2>&3 3>&- &
   echo $! >"$files.pid"
   wait $!
   echo $? >"$files.status"
-  stop_fragment # What it left in the background would hold the pipes open.
+  stop_fragment # What it left in the background would keep the pipes open.
 }
 
 # Prints a file and empties it, with as few processes as that takes.
-hand_over() {
+print_file() {
   if [ -s "$1" ] || [ ! -e "$1" ]; then
     head -c "$limit" "$1" || ending=killed
     true >"$1"
@@ -53,7 +53,7 @@ fragment() {
   sleep "$2" >/dev/null 2>&1 &
   timer=$!
   {
-    # Past the limit, head leaves, and the broken pipe ends the flood.
+    # Past the limit, head exits, and the broken pipe stops the output.
     { run_fragment | head -c "$limit" >"$files.out" 3>&- || : >"$files.lost"; } 3>&1 2>/dev/null |
       head -c "$limit" >"$files.err"
     : >"$files.done"
@@ -73,8 +73,8 @@ fragment() {
   timer=
 
   printf '\n%s stdout\n' "$mark"
-  hand_over "$files.out"
+  print_file "$files.out"
   printf '\n%s stderr\n' "$mark"
-  hand_over "$files.err"
+  print_file "$files.err"
   printf '\n%s end %s\n' "$mark" "$ending"
 }

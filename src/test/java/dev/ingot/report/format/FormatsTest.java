@@ -19,6 +19,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -197,8 +198,8 @@ class FormatsTest {
 
   @Test
   void aLargeFleetIsKeptInPartsThatLoseNoMachine() {
-    List<TargetResult> machines = new ArrayList<>(Reports.cluster().targets());
-    machines.addAll(Reports.cluster().targets());
+    List<TargetResult> machines =
+        Collections.nCopies(3, Reports.cluster().targets()).stream().flatMap(List::stream).toList();
     Report report = Reports.of(machines);
     LocalResults results =
         new LocalResults(new Environment(Map.of("INGOT_HOME", directory.toString())));

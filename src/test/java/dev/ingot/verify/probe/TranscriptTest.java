@@ -1,11 +1,13 @@
 package dev.ingot.verify.probe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.ingot.check.Output;
 import dev.ingot.rig.Shell;
 import dev.ingot.system.Invocation;
+import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,26 +18,26 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whatever reaches Ingot of a probe's output, only whole evidence is judged. */
+/** Whatever reaches Ingot of a probe's output, only complete evidence is judged. */
 class TranscriptTest {
   private static final String ONE = "\nM begin\n\nM stdout\nout\n\nM stderr\nerr\nM end 7\n";
 
   @Test
   void aBannerIsIgnoredAndEachStreamArrivesExactly() {
     assertThat(read("Welcome!\nM end 0\n" + ONE + ONE))
-        .extracting(Fragment.Outcome::output, Fragment.Outcome::trouble)
+        .extracting(Fragment.Outcome::output, Fragment.Outcome::error)
         .containsExactly(
             tuple(new Output(7, "out\n", "err"), Optional.empty()),
             tuple(new Output(7, "out\n", "err"), Optional.empty()));
   }
 
   @Test
-  void outputThatIsCutAnywhereIsNeverTakenForWhole() {
+  void outputThatIsCutAnywhereIsNeverTakenAsComplete() {
     for (int length = 0; length < ONE.length() - 1; length++) {
       assertThat(read(ONE.substring(0, length)))
           .as("cut after %d", length)
           .isNotEmpty()
-          .allMatch(outcome -> outcome.trouble().isPresent());
+          .allMatch(outcome -> outcome.error().isPresent());
     }
   }
 
@@ -47,17 +49,17 @@ class TranscriptTest {
     "'', its shell was killed",
     "0x, its shell was killed"
   })
-  void aFragmentThatDidNotExitByItselfIsInTroubleAndTheNextIsNot(String ending, String trouble) {
+  void aFragmentThatDidNotExitByItselfIsAnErrorAndTheNextIsNot(String ending, String error) {
     assertThat(read(ONE.replace("end 7", "end " + ending) + ONE))
-        .extracting(outcome -> outcome.output().exitCode(), Fragment.Outcome::trouble)
-        .containsExactly(tuple(-1, Optional.of(trouble)), tuple(7, Optional.empty()));
+        .extracting(outcome -> outcome.output().exitCode(), Fragment.Outcome::error)
+        .containsExactly(tuple(-1, Optional.of(error)), tuple(7, Optional.empty()));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"\nout\n", "\nerr\n"})
-  void aFloodOnEitherStreamIsTroubleForThatFragmentAlone(String line) {
+  void tooMuchOutputOnEitherStreamIsAnErrorForThatFragmentAlone(String line) {
     assertThat(read(ONE.replace(line, line + "x ".repeat(2 << 20) + "\n") + ONE))
-        .extracting(Fragment.Outcome::trouble)
+        .extracting(Fragment.Outcome::error)
         .containsExactly(Optional.of("printed more than the limit of 4 MB"), Optional.empty());
   }
 
@@ -81,6 +83,18 @@ class TranscriptTest {
       assertThat(transcript.accept("no marker")).isEmpty();
       assertThat(transcript.accept("M stdout")).contains(Duration.ofMinutes(2));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"S exit 0, exit status 0", "S exit sh: not found 127, sh: not found"})
+  void aConnectionIsReadUpToItsOwnExitMarker(String marker, String reason) {
+    List<String> lines = new ArrayList<>();
+    byte[] printed = ("M exit 0\n" + marker + "\nlater\n").getBytes(UTF_8);
+    assertThat(Transcript.readUntilExit(new ByteArrayInputStream(printed), "S", lines::add))
+        .contains(reason);
+    assertThat(lines).containsExactly("M exit 0");
+    assertThat(Transcript.readUntilExit(new ByteArrayInputStream(printed), "T", line -> {}))
+        .isEmpty();
   }
 
   private static List<Fragment.Outcome> read(String printed) {

@@ -33,7 +33,7 @@ class SlurmNodeTest {
     "inval,false"
   })
   void waitsOnlyForANodeThatCouldBecomeFree(String state, boolean waits) {
-    assertThat(node(state, "gpu:1").obstacle().isEmpty()).isEqualTo(waits);
+    assertThat(node(state, "gpu:1").whyUnusable().isEmpty()).isEqualTo(waits);
   }
 
   private static SlurmNode node(String state, String gres) {

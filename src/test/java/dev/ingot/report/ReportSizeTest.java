@@ -1,25 +1,25 @@
-package dev.ingot.verify;
+package dev.ingot.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ingot.check.Stage;
 import dev.ingot.check.Status;
-import dev.ingot.report.CheckResult;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class EvidenceBudgetTest {
+class ReportSizeTest {
   @Test
   void manyMachinesKeepTheirVerdictsAndARareOutcomeItsEvidenceToo() {
-    EvidenceBudget budget = new EvidenceBudget();
+    ReportSize size = new ReportSize();
     List<CheckResult> kept =
-        Stream.generate(() -> budget.trim(result(Status.WARN))).limit(1000).toList();
+        Stream.generate(() -> size.trim(result(Status.WARN))).limit(1000).toList();
     assertThat(kept.get(0)).isEqualTo(result(Status.WARN));
     assertThat(kept.get(999).evidence()).contains("left out");
     assertThat(kept)
-        .allMatch(each -> each.withEvidence(null).equals(result(Status.WARN).withEvidence(null)));
-    assertThat(budget.trim(result(Status.ERROR))).isEqualTo(result(Status.ERROR));
+        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("evidence")
+        .containsOnly(result(Status.WARN));
+    assertThat(size.trim(result(Status.ERROR))).isEqualTo(result(Status.ERROR));
   }
 
   private static CheckResult result(Status status) {

@@ -1,4 +1,4 @@
-package dev.ingot.verify.fleet;
+package dev.ingot.verify.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,25 +12,28 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** A session's standard input. On a signal all feeds end at once, not each in its turn. */
-final class Feed extends InputStream {
+/**
+ * The standard input of a connection that runs many scripts. On a signal all such streams end at
+ * once, so that the machines clean up in parallel.
+ */
+public final class RequestStream extends InputStream {
   private static final long SIGNAL_CHECK_MILLIS = 200;
 
   private final Cleanup cleanup;
   private final Deque<ByteArrayInputStream> waiting = new ArrayDeque<>();
   private @Nullable Instant ended;
 
-  Feed(Cleanup cleanup) {
+  public RequestStream(Cleanup cleanup) {
     this.cleanup = cleanup;
   }
 
-  synchronized void send(String text) {
+  public synchronized void send(String text) {
     waiting.add(new ByteArrayInputStream(text.getBytes(UTF_8)));
     notifyAll();
   }
 
   /** Ends the input after what was sent, and returns how long ago it first ended. */
-  synchronized Duration end() {
+  public synchronized Duration end() {
     if (ended == null) {
       ended = Instant.now();
     }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# janitor.sh INGOT_PID FOLDER PID_FILE    Clears the VM away if Ingot is killed before it can.
+# watchdog.sh INGOT_PID DIRECTORY PID_FILE    Removes the VM if Ingot is killed before it can.
 while kill -0 "$1" 2>/dev/null; do sleep 1; done
 exec >/dev/null 2>&1
 sleep 1 # A QEMU that has only just started has yet to write its file.

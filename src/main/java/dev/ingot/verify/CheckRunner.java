@@ -1,0 +1,218 @@
+package dev.ingot.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ingot.check.Blame;
+import dev.ingot.check.Check;
+import dev.ingot.check.CheckDefinition;
+import dev.ingot.check.Finding;
+import dev.ingot.check.Probe;
+import dev.ingot.check.Stage;
+import dev.ingot.check.Status;
+import dev.ingot.report.CheckResult;
+import dev.ingot.report.ReportSize;
+import dev.ingot.report.TargetResult;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Text;
+import dev.ingot.verify.probe.Fragment;
+import dev.ingot.verify.probe.ProbeRun;
+import dev.ingot.verify.probe.Shell;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the checks on one machine, once, in rounds. A round has every check whose {@code needs} have
+ * finished, and sends one script to each shell, however many checks there are.
+ */
+final class CheckRunner {
+  private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+
+  /** One fragment of one check. */
+  private record Job(String id, CheckAttempt attempt, Probe.Scope scope, Fragment fragment) {}
+
+  private final Verification verification;
+  private final Machine machine;
+  private final ProbeRun probes;
+  private final Map<String, CheckDefinition> pending;
+  private final Map<String, Check> checks = new HashMap<>();
+  private final Map<String, CheckResult> results = new HashMap<>();
+  private final Set<String> passed = new HashSet<>();
+  private final Set<String> runLast = new HashSet<>();
+  private final Map<String, Long> firstTried = new HashMap<>();
+
+  CheckRunner(Verification verification, Machine machine) {
+    this.verification = verification;
+    this.machine = machine;
+    this.probes = new ProbeRun(verification.invocation());
+    this.pending = new LinkedHashMap<>(verification.suite().checks());
+  }
+
+  /** The machine's state right now, by id, for each check that judges only what changes later. */
+  Map<String, Fragment.Outcome> takeBaselines() {
+    Map<String, Fragment.Outcome> baselines = new HashMap<>();
+    pending.forEach(
+        (id, definition) -> {
+          Check check = definition.check().in(verification.context());
+          if (check.baseline().isPresent() && whyNotRun(id, definition).isEmpty()) {
+            probes.run(
+                machine.shell(Probe.Scope.MACHINE, definition.stage(), check.probe()),
+                List.of(new Fragment(check.baseline().get(), definition.timeout(), false)),
+                outcome -> baselines.put(id, outcome));
+          }
+        });
+    return baselines;
+  }
+
+  TargetResult run(Map<String, Fragment.Outcome> baselines, ReportSize size) {
+    Instant started = Instant.now();
+    Map<String, CheckDefinition> all = verification.suite().checks();
+    all.forEach((id, definition) -> prepare(id, definition, baselines));
+    while (!pending.isEmpty()) {
+      int before = pending.size();
+      runRound();
+      if (pending.size() == before) {
+        pause();
+      }
+    }
+    List<CheckResult> ordered = all.keySet().stream().map(results::get).map(size::trim).toList();
+    return TargetResult.of(machine.target(), machine.name(), started, ordered)
+        .withVersions(machine.versions());
+  }
+
+  /** Finishes a check that cannot run, and gives any other its context and baseline. */
+  private void prepare(
+      String id, CheckDefinition definition, Map<String, Fragment.Outcome> baselines) {
+    Check check = definition.check().in(verification.context());
+    Optional<Finding> early = whyNotRun(id, definition);
+    if (early.isEmpty() && check.baseline().isPresent()) {
+      Fragment.Outcome baseline = baselines.getOrDefault(id, Fragment.Outcome.lost("no answer"));
+      early =
+          baseline
+              .error()
+              .map(why -> Finding.error("cannot tell what was there before the run: %s", why));
+      check = early.isEmpty() ? check.since(baseline.output()) : check;
+    }
+    if (early.isPresent()) {
+      finish(id, early.get(), Duration.ZERO);
+      return;
+    }
+    checks.put(id, check);
+    if (check.probe().options().contains(Probe.Option.LAST)) {
+      runLast.add(id);
+    }
+  }
+
+  /** Skips come first, so that a check which would not have run anyway reports no error. */
+  private Optional<Finding> whyNotRun(String id, CheckDefinition definition) {
+    Optional<Finding> blocker = machine.blocker(definition);
+    return skip(machine.skippedStages().get(definition.stage()))
+        .or(() -> blocker.filter(finding -> finding.status() == Status.SKIP))
+        .or(() -> skip(verification.unselected().get(id)))
+        .or(() -> blocker);
+  }
+
+  private static Optional<Finding> skip(@Nullable String reason) {
+    return Optional.ofNullable(reason).map(text -> Finding.skip("%s", text));
+  }
+
+  private void runRound() {
+    Map<Shell, List<Job>> jobsByShell = new LinkedHashMap<>();
+    for (String id : due()) {
+      CheckDefinition definition = requireNonNull(pending.get(id));
+      List<String> unmet =
+          definition.needs().stream().filter(need -> !passed.contains(need)).toList();
+      if (unmet.isEmpty()) {
+        addJobs(id, definition, jobsByShell);
+      } else {
+        finish(id, Finding.skip("needs %s", String.join(", ", unmet)), Duration.ZERO);
+      }
+    }
+    jobsByShell.forEach(
+        (shell, jobs) -> {
+          Iterator<Job> next = jobs.iterator();
+          List<Fragment> fragments = jobs.stream().map(Job::fragment).toList();
+          probes.run(shell, fragments, outcome -> collect(next.next(), outcome));
+        });
+  }
+
+  /** The checks whose needs have finished. One that judges what the run caused goes last. */
+  private List<String> due() {
+    List<String> ready =
+        pending.entrySet().stream()
+            .filter(check -> check.getValue().needs().stream().noneMatch(pending::containsKey))
+            .map(Map.Entry::getKey)
+            .toList();
+    List<String> early = ready.stream().filter(id -> !runLast.contains(id)).toList();
+    return early.isEmpty() ? ready : early;
+  }
+
+  private void addJobs(String id, CheckDefinition definition, Map<Shell, List<Job>> jobsByShell) {
+    Check check = requireNonNull(checks.get(id));
+    Probe probe = check.probe();
+    CheckAttempt attempt = new CheckAttempt(check, probe, verification.context().kernelOwner());
+    new TreeMap<>(probe.fragments())
+        .forEach(
+            (scope, script) -> {
+              Shell shell = machine.shell(scope, definition.stage(), probe);
+              if (scope == Probe.Scope.IMAGE && definition.stage() == Stage.HARDWARE) {
+                shell = verification.inputs().exportedIn(shell);
+              }
+              Fragment fragment = Fragment.of(script, definition.timeout(), probe.options());
+              jobsByShell
+                  .computeIfAbsent(shell, unused -> new ArrayList<>())
+                  .add(new Job(id, attempt, scope, fragment));
+            });
+  }
+
+  /** A check with {@code wait} stays pending until it passes or its time is up. */
+  private void collect(Job job, Fragment.Outcome outcome) {
+    Optional<Finding> finding = job.attempt().add(job.scope(), outcome);
+    if (finding.isEmpty()) {
+      return;
+    }
+    long now = System.nanoTime();
+    boolean first = !firstTried.containsKey(job.id());
+    long since = firstTried.computeIfAbsent(job.id(), id -> now - job.attempt().took().toNanos());
+    Duration spent = Duration.ofNanos(now - since);
+    Duration limit = requireNonNull(pending.get(job.id())).waitLimit();
+    if (finding.get().status().passed() || spent.compareTo(limit) >= 0) {
+      finish(job.id(), finding.get(), spent);
+    } else if (first) {
+      String note =
+          "%s: waiting up to %d s for %s".formatted(machine.name(), limit.toSeconds(), job.id());
+      verification.invocation().progress().note(Text.oneLine(note));
+    }
+  }
+
+  private void finish(String id, Finding finding, Duration took) {
+    CheckDefinition definition = requireNonNull(pending.remove(id));
+    if (finding.status().passed()) {
+      passed.add(id);
+    }
+    Finding shown = verification.image().isEmpty() ? finding.blaming(Blame.HOST) : finding;
+    if (definition.stage() == Stage.HARDWARE) {
+      shown = shown.rewritten(verification.inputs().redactor()::redact);
+    }
+    results.put(id, CheckResult.of(id, definition, shown, took));
+  }
+
+  private static void pause() {
+    try {
+      Thread.sleep(RETRY_PAUSE.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Failure.environment("interrupted");
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package dev.ingot.verify;
+
+import dev.ingot.check.Accelerator;
+import dev.ingot.check.Cards;
+import dev.ingot.check.CheckDefinition;
+import dev.ingot.check.Finding;
+import dev.ingot.check.Kind;
+import dev.ingot.check.Output;
+import dev.ingot.check.Probe;
+import dev.ingot.check.Stage;
+import dev.ingot.check.Vendor;
+import dev.ingot.check.boot.BootcStatus;
+import dev.ingot.check.vendor.MachineVersions;
+import dev.ingot.engine.ContainerRun;
+import dev.ingot.oci.Platform;
+import dev.ingot.system.Command;
+import dev.ingot.system.Failure;
+import dev.ingot.system.Invocation;
+import dev.ingot.system.Resources;
+import dev.ingot.verify.probe.ProbeRun;
+import dev.ingot.verify.probe.Shell;
+import dev.ingot.verify.probe.Transcript;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * A machine whose own shell Ingot can reach, locally or remotely. A container image runs in the
+ * machine's engine. With a bootc image or no image, every check runs on the machine itself.
+ */
+public final class Host implements Machine {
+  private final String target;
+  private final String name;
+  private final Verification verification;
+  private final Shell shell;
+  private final Optional<ContainerShell> container;
+  private final Optional<Output> facts;
+  private final Optional<Finding> notBooted;
+
+  /**
+   * For a bootc image, this asks the machine what it is booted from.
+   *
+   * @param shell the machine's own
+   * @param container present for a container image
+   * @param facts the output of {@link MachineVersions#script}, for a remote machine
+   */
+  public Host(
+      String target,
+      String name,
+      Verification verification,
+      Shell shell,
+      Optional<ContainerShell> container,
+      Optional<Output> facts) {
+    Optional<ImageUnderTest> bootc =
+        verification.image().filter(image -> verification.suite().kind() == Kind.BOOTC);
+    this.target = target;
+    this.name = name;
+    this.verification = verification;
+    // Neither sudo nor ssh starts a login shell, which is where a user gets the image's variables.
+    this.shell =
+        bootc.isEmpty()
+            ? shell
+            : shell.withPrefix(Resources.text(Host.class, "image-variables.sh"));
+    this.container = container;
+    this.facts = facts;
+    this.notBooted = bootc.flatMap(image -> whyNotBooted(image, shell));
+  }
+
+  /** The name of the machine that Ingot runs on. */
+  public static String localName(Invocation invocation) {
+    return invocation
+        .processes()
+        .run(Command.of("uname", "-n"))
+        .orFail("name this machine")
+        .strip();
+  }
+
+  @Override
+  public String target() {
+    return target;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public Shell shell(Probe.Scope scope, Stage stage, Probe probe) {
+    if (scope != Probe.Scope.IMAGE || container.isEmpty()) {
+      return shell;
+    }
+    if (stage != Stage.HARDWARE) {
+      return container.get().forProbe(probe);
+    }
+    Optional<Accelerator> cards = probe.cards().or(verification.suite()::accelerator);
+    boolean limited = cards.isPresent() && probe.options().contains(Probe.Option.NO_SPARE_CARDS);
+    return new HardwareShell(
+        this,
+        cards.map(Accelerator::vendor),
+        limited ? OptionalInt.of(cards.get().count()) : OptionalInt.empty());
+  }
+
+  @Override
+  public Map<Stage, String> skippedStages() {
+    return verification.skippedStages();
+  }
+
+  @Override
+  public Optional<Finding> blocker(CheckDefinition check) {
+    return notBooted;
+  }
+
+  @Override
+  public Map<String, String> versions() {
+    return facts.map(MachineVersions::parse).orElse(Map.of());
+  }
+
+  @Override
+  public Optional<Platform> platform() {
+    return facts.map(MachineVersions::architecture).map(Platform::linux);
+  }
+
+  /** Nothing from a bootc image's label may run unless the machine is booted from that image. */
+  private static Optional<Finding> whyNotBooted(ImageUnderTest image, Shell shell) {
+    BootcStatus.Wanted wanted = image.expectedByBootc();
+    try {
+      Output status = new ProbeRun(image.invocation()).output(shell, BootcStatus.SCRIPT);
+      return BootcStatus.objection(status, wanted);
+    } catch (Failure e) {
+      image.invocation().cleanup().throwIfStopping();
+      return Optional.of(
+          Finding.error("cannot ask bootc what the machine runs: %s", e.getMessage()));
+    }
+  }
+
+  /**
+   * A container with the host's network, the {@code --mount} paths and a vendor's cards.
+   *
+   * @param maxCards empty to pass all cards
+   */
+  private record HardwareShell(Host host, Optional<Vendor> vendor, OptionalInt maxCards)
+      implements Shell {
+    @Override
+    public void run(String script, Transcript transcript) {
+      ContainerShell container = host.container.orElseThrow();
+      List<String> options = new ArrayList<>();
+      host.verification.inputs().mounts().forEach(mount -> options.add(mount.option()));
+      if (vendor.isPresent()) {
+        // The cards are listed again for each script, because they may still be starting.
+        Output listing =
+            new ProbeRun(host.verification.invocation())
+                .output(host.shell, Cards.script(vendor.get()));
+        options.addAll(container.devices().forCards(Cards.parse(vendor.get(), listing), maxCards));
+      }
+      container
+          .with(container.settings().withNetwork(ContainerRun.Network.HOST).withOptions(options))
+          .run(script, transcript);
+    }
+  }
+}
