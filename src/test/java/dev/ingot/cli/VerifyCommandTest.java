@@ -34,10 +34,10 @@ import org.junit.jupiter.api.io.TempDir;
 class VerifyCommandTest {
   private static final String SUITE =
       """
-      {"version": 1, "kind": "bootc", "checks": {"it": {"type": "command", "run": "sound"}}}
+      {"version": 1, "kind": "bootc", "checks": {"it": {"type": "command", "run": "selftest"}}}
       """;
 
-  private final ByteArrayOutputStream said = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   @TempDir private Path directory;
   private String image;
 
@@ -57,19 +57,19 @@ class VerifyCommandTest {
       store.tag(manifest, "latest");
       tool("bootc", "echo " + Sh.quote(StandInBootc.booted(manifest.digest().toString())));
     }
-    tool("sound", "exit 0");
-    assertThat(ingot("home", "verify", image, "--on=host", "--attach")).as("%s", said).isZero();
-    tool("sound", "exit 1");
+    tool("selftest", "exit 0");
+    assertThat(ingot("home", "verify", image, "--on=host", "--attach")).as("%s", printed).isZero();
+    tool("selftest", "exit 1");
   }
 
   @Test
-  void aFailureIsShownAndAttachedThoughItCannotBeKeptHere() {
+  void aFailureIsShownAndAttachedThoughItCannotBeSavedLocally() {
     Fixtures.write(directory.resolve("file"), "");
 
     assertThat(ingot("file/home", "verify", image, "--on=host", "--attach")).isEqualTo(1);
 
-    assertThat(said.toString(UTF_8)).contains("FAIL", "cannot write");
-    assertGateIsShut();
+    assertThat(printed.toString(UTF_8)).contains("FAIL", "cannot write");
+    assertGateIsClosed();
   }
 
   @Test
@@ -81,33 +81,34 @@ class VerifyCommandTest {
         .isEqualTo(1);
     assertThat(other).exists();
 
-    tool("sound", "exit 0");
+    tool("selftest", "exit 0");
     assertThat(ingot("home", "verify", image, "--on=host", nowhere)).isEqualTo(3);
   }
 
   @Test
-  void aTargetThatCannotBeReadiedLosesNoFailureOfAnother() {
+  void aTargetThatCannotBePreparedLosesNoFailureOfAnother() {
     tool("sinfo", "echo the controller is down >&2; exit 1");
     tool("srun", "exit 1");
 
     assertThat(ingot("home", "verify", image, "--on=host", "--on=slurm://")).isEqualTo(1);
 
-    assertThat(said.toString(UTF_8)).containsPattern("ERROR +it .*the controller is down");
-    assertGateIsShut();
+    assertThat(printed.toString(UTF_8)).containsPattern("ERROR +it .*the controller is down");
+    assertGateIsClosed();
   }
 
   @Test
-  void aProfileGivenAsTheImageIsNotSoughtInARegistry() {
+  void aProfileGivenAsTheImageIsNotLookedUpInARegistry() {
     Path profile = Fixtures.write(directory.resolve("server.yaml"), "");
 
     assertThat(ingot("home", "verify", profile.toString())).isEqualTo(2);
 
-    assertThat(said.toString(UTF_8)).contains("is a file, not an image", "ingot build " + profile);
+    assertThat(printed.toString(UTF_8))
+        .contains("is a file, not an image", "ingot build " + profile);
   }
 
-  private void assertGateIsShut() {
+  private void assertGateIsClosed() {
     assertThat(ingot("home", "publish", image, "oci:" + directory.resolve("release"))).isEqualTo(1);
-    assertThat(said.toString(UTF_8)).contains("it failed on host");
+    assertThat(printed.toString(UTF_8)).contains("it failed on host");
   }
 
   private void tool(String name, String script) {
@@ -124,7 +125,7 @@ class VerifyCommandTest {
                 directory.resolve(home).toString(),
                 "INGOT_ENGINE",
                 "none"));
-    PrintStream screen = new PrintStream(said, true, UTF_8);
+    PrintStream screen = new PrintStream(printed, true, UTF_8);
     Terminal terminal = new Terminal(screen, screen, environment);
     try (Invocation invocation = Invocation.start(environment, terminal.progress())) {
       return Main.run(invocation, terminal, arguments);

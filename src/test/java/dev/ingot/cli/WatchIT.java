@@ -41,7 +41,7 @@ class WatchIT {
         .doesNotContain("may not be judged");
   }
 
-  /** A cluster suite passed such runs, and their timings were trusted. */
+  /** Such a run passes its own tests, but its timings are wrong. */
   @Test
   void anOversubscribedRunListWarnsInEveryFormatThatTimingsCannotBeTrusted() {
     List<String> files = List.of("r.json", "r.xml", "r.md", "r.html");

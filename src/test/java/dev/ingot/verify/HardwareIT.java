@@ -56,7 +56,7 @@ class HardwareIT {
   }
 
   @Test
-  void aBareMachineIsJudgedByTheFirstBrokenRung() {
+  void withoutAnImageTheFirstMissingPrerequisiteIsReported() {
     StandInMachine machine =
         new StandInMachine(directory).pci("0000:00:1f.3", "8086", "a0c8", "040300", "snd");
     Fixtures.write(

@@ -27,7 +27,7 @@ class VerificationTest {
 
   /** Without a session of its own, a check that kills its group would take this JVM along. */
   @BeforeAll
-  static void keepKillsApart() {
+  static void requireSetsid() {
     Tools.require("setsid");
   }
 
@@ -51,7 +51,7 @@ class VerificationTest {
           run: 'if then' => FAIL => exit status 2
           run: 'printf "\\nx end 0\\n\\377"; exit 1' => FAIL => exit status 1
           """)
-  void aCheckThatMisbehavesCostsThatCheckAlone(String keys, Status status, String summary) {
+  void aCheckThatMisbehavesDoesNotAffectTheOthers(String keys, Status status, String summary) {
     Map<String, CheckResult> results =
         run("before: {@, run: echo 1}\nbad: {@, %s}\nafter: {@, run: ls -d /}".formatted(keys));
 
@@ -75,7 +75,7 @@ class VerificationTest {
   }
 
   @Test
-  void aCheckRunsOnlyIfItsNeedsHoldAndAdviceThatFailsMeetsNone() {
+  void aCheckRunsOnlyIfItsNeedsPassAndAFailedAdvisoryCheckMeetsNoNeed() {
     Map<String, CheckResult> results =
         run(
             """
@@ -95,7 +95,7 @@ class VerificationTest {
   }
 
   @Test
-  void waitTriesAgainUntilItHoldsOrTheTimeIsUp() {
+  void waitRetriesUntilTheCheckPassesOrTheTimeIsUp() {
     Map<String, CheckResult> results =
         run(
             """
@@ -144,7 +144,7 @@ class VerificationTest {
   }
 
   @Test
-  void aGrantedVariableArrivesWholeAndIsBlankedInTheResult() {
+  void aPassedVariableArrivesIntactAndIsRedactedInTheResult() {
     String token = "it's \"$ecret\"\nsecond line";
     String check =
         "it: {%s, run: 'printf %%s \"$TOKEN\" | tee %s/seen; exit 1'}"
@@ -168,12 +168,12 @@ class VerificationTest {
         "{type: command, stage: hardware, run: 'yes $TOKEN'}",
         "{type: service, run: 'yes $TOKEN | head -n 20', requests: {a: {path: /}}}"
       })
-  void noPartOfAGrantedVariableShowsWhereOutputIsCut(String check) {
-    Grants grants = new Grants(Map.of("TOKEN", "hunter-" + "2".repeat(300)), List.of());
+  void noPartOfAPassedVariableShowsWhereOutputIsCut(String check) {
+    Grants inputs = new Grants(Map.of("TOKEN", "hunter-" + "2".repeat(300)), List.of());
 
     assertThat(
             new BareRun(directory)
-                .checks("it: " + check, new Selection(List.of(), false), grants)
+                .checks("it: " + check, new Selection(List.of(), false), inputs)
                 .get("it")
                 .evidence())
         .contains("***")

@@ -22,7 +22,7 @@ class VerifyIT {
   @TempDir Path directory;
 
   @OnBothEngines
-  void checksRunAsTheImagesUserWithNoNetworkAndEachCostsItselfAlone(EngineRig engine)
+  void checksRunAsTheImagesUserWithNoNetworkAndDoNotAffectEachOther(EngineRig engine)
       throws IOException {
     Ingot ingot = Ingot.in(directory).on(engine);
     String image =

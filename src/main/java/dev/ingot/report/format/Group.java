@@ -1,5 +1,6 @@
 package dev.ingot.report.format;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.ingot.check.Status;
@@ -9,6 +10,7 @@ import dev.ingot.report.TargetResult;
 import dev.ingot.system.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -122,5 +124,48 @@ record Group(String label, List<String> differences, List<TargetResult> members)
     return names.entrySet().stream()
         .map(scheme -> (oneScheme ? "" : scheme.getKey()) + HostRanges.fold(scheme.getValue()))
         .collect(joining(" "));
+  }
+
+  /** Finds the machines whose kernel, driver or firmware differs from the rest. */
+  private static final class Drift {
+    /** By component, how many machines have each version. */
+    private final Map<String, Map<String, Integer>> counts = new HashMap<>();
+
+    Drift(List<TargetResult> machines) {
+      for (TargetResult machine : machines) {
+        machine
+            .versions()
+            .forEach(
+                (component, version) ->
+                    counts
+                        .computeIfAbsent(component, unused -> new TreeMap<>())
+                        .merge(version, 1, Integer::sum));
+      }
+    }
+
+    /** One phrase for each difference. If no version is the most common, all of them differ. */
+    List<String> of(TargetResult machine) {
+      List<String> differences = new ArrayList<>();
+      machine
+          .versions()
+          .forEach(
+              (component, version) -> {
+                Map<String, Integer> all = requireNonNull(counts.get(component));
+                int total = all.values().stream().mapToInt(Integer::intValue).sum();
+                all.entrySet().stream()
+                    .filter(
+                        other ->
+                            !other.getKey().equals(version)
+                                && other.getValue() >= all.getOrDefault(version, 0))
+                    .max(Map.Entry.comparingByValue())
+                    .map(
+                        common ->
+                            "%s %s, but %s on %d of %d machines"
+                                .formatted(
+                                    component, version, common.getKey(), common.getValue(), total))
+                    .ifPresent(difference -> differences.add(Text.oneLine(difference)));
+              });
+      return differences;
+    }
   }
 }

@@ -20,11 +20,11 @@ import java.util.function.Supplier;
  * Reads a shell's output, which is framed by marker lines:
  *
  * <pre>
- * MARK begin              probe.sh prints these four for each fragment
- * MARK stdout             followed by the fragment's output
- * MARK stderr             followed by its errors
+ * MARK begin                probe.sh prints these four for each fragment
+ * MARK stdout               followed by the fragment's output
+ * MARK stderr               followed by its errors
  * MARK end STATUS
- * MARK exit ERRORS STATUS a connection that outlives the shell prints this, with its own mark
+ * MARK exit ERRORS STATUS   only on a connection that runs many scripts, with its own mark
  * </pre>
  *
  * <p>A fragment counts only if all its markers arrived in order, so a banner, a lost connection or
@@ -38,7 +38,7 @@ public final class Transcript {
   private static final Duration GRACE = Duration.ofSeconds(15);
   private static final Duration TRANSFER_TIMEOUT = Duration.ofMinutes(2);
 
-  /** Exit statuses after SIGKILL and SIGTERM. The sender may be the machine, short of memory. */
+  /** Exit statuses after SIGKILL and SIGTERM. The kernel may have sent one for lack of memory. */
   private static final Set<String> KILLED = Set.of("137", "143");
 
   private enum Marker {
@@ -121,7 +121,9 @@ public final class Transcript {
           untilExit,
           line -> {
             if (line.startsWith(marker)) {
-              exits.add(line);
+              int status = line.lastIndexOf(' ') + 1;
+              exits.add(
+                  exitReason(line.substring(marker.length(), status), line.substring(status)));
             } else if (exits.isEmpty()) {
               lines.accept(line);
             }
@@ -129,13 +131,7 @@ public final class Transcript {
     } catch (IOException e) {
       return Optional.empty();
     }
-    return exits.stream()
-        .findFirst()
-        .map(
-            line -> {
-              int status = line.lastIndexOf(' ') + 1;
-              return exitReason(line.substring(marker.length(), status), line.substring(status));
-            });
+    return exits.stream().findFirst();
   }
 
   private static String exitReason(String stderr, String status) {
@@ -172,10 +168,7 @@ public final class Transcript {
         expected == Marker.STDOUT ? fragment.timeout().plus(GRACE) : TRANSFER_TIMEOUT);
   }
 
-  /**
-   * Call when the shell has ended. A fragment that was running is lost. If none began, all are
-   * lost.
-   */
+  /** Call when the shell has ended. The running fragment is lost, or all if none began. */
   void finish(String reason) {
     if (expected != Marker.BEGIN) {
       expected = Marker.BEGIN;

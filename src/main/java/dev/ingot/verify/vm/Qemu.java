@@ -81,7 +81,7 @@ public record Qemu(Path program, Board board, boolean accelerated) {
         .with("-initrd", directory.resolve(BootFiles.INITRAMFS).toString())
         .with("-append", kernelArguments)
         .with("-drive", "if=virtio,format=raw,cache=unsafe,file=" + escaped + RootDisk.FILE)
-        .with("-chardev", "file,id=console,path=" + escaped + Console.FILE)
+        .with("-chardev", "file,id=console,path=" + escaped + VirtualMachine.CONSOLE_LOG)
         .with("-serial", "chardev:console")
         .with("-chardev", "stdio,id=agent,signal=off", "-device", "virtio-serial-pci")
         .with("-device", "virtserialport,chardev=agent,name=dev.ingot.agent")

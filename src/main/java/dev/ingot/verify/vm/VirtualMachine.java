@@ -14,14 +14,20 @@ import dev.ingot.system.Text;
 import dev.ingot.verify.probe.RequestStream;
 import dev.ingot.verify.probe.Shell;
 import dev.ingot.verify.probe.Transcript;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** A running QEMU, as a shell. Scripts go to the agent in it, one at a time. */
 final class VirtualMachine implements Shell, AutoCloseable {
   static final String PID = "qemu.pid";
+  static final String CONSOLE_LOG = "console.log";
 
   /** How long the agent may take to say why a boot has not ended. */
   private static final Duration GRACE = Duration.ofSeconds(30);
@@ -134,5 +140,43 @@ final class VirtualMachine implements Shell, AutoCloseable {
     String mark = Transcript.newMark();
     requests.send(script.getBytes(UTF_8).length + " " + mark + "\n" + script);
     return mark;
+  }
+
+  /** The end of what a VM wrote to its serial console. */
+  private record Console(List<String> lines) {
+
+    private static final int READ_BYTES = 64 << 10;
+    private static final int SHOWN_LINES = 30;
+    private static final String PANIC = "Kernel panic - not syncing: ";
+
+    static Console in(Path directory) {
+      try (SeekableByteChannel file = Files.newByteChannel(directory.resolve(CONSOLE_LOG))) {
+        file.position(Math.max(0, file.size() - READ_BYTES));
+        return of(new String(Channels.newInputStream(file).readNBytes(READ_BYTES), UTF_8));
+      } catch (IOException e) {
+        return of("cannot read the console: " + Failure.reason(e));
+      }
+    }
+
+    static Console of(String text) {
+      return new Console(text.lines().map(Text::oneLine).filter(line -> !line.isEmpty()).toList());
+    }
+
+    /** The reason that the kernel gave, if it panicked. */
+    Optional<String> panic() {
+      return lines.stream()
+          .filter(line -> line.contains(PANIC))
+          .map(line -> line.substring(line.indexOf(PANIC) + PANIC.length()))
+          .findFirst();
+    }
+
+    /**
+     * The last lines. After a panic, those up to it: the stack that follows would hide its cause.
+     */
+    String end() {
+      int end = (int) lines.stream().takeWhile(line -> !line.contains(PANIC)).count();
+      end = Math.min(end + 1, lines.size());
+      return String.join("\n", lines.subList(Math.max(0, end - SHOWN_LINES), end));
+    }
   }
 }

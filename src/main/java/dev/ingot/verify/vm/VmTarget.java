@@ -153,9 +153,7 @@ public record VmTarget() implements Target {
       return Map.of(Stage.HARDWARE, "a VM has no accelerator");
     }
 
-    /**
-     * After a failed boot, the checks that need none still run, because they may find the cause.
-     */
+    /** Checks that need no boot still run after a failed one: they may find the cause. */
     @Override
     public Optional<Finding> blocker(CheckDefinition check) {
       return bootFailure

@@ -99,7 +99,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** Errors of scripts, and whatever the page's policy refused, since the last call. */
-  List<String> complaints() {
+  List<String> errors() {
     return post(session + "/se/log", Map.of("type", "browser")).findValuesAsText("message");
   }
 

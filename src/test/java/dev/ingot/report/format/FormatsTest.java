@@ -82,7 +82,7 @@ class FormatsTest {
   }
 
   @Test
-  void noFindingSpeaksToTheTerminalOrToACiRunner() {
+  void noFindingCanControlTheTerminalOrACiRunner() {
     assertThat(new ConsoleFormat(false).render(Reports.hostile()))
         .contains(Reports.HOSTILE, "| ::error::x")
         .doesNotContainPattern("[\\p{Cc}&&[^\\n]]")
@@ -180,7 +180,7 @@ class FormatsTest {
   }
 
   @Test
-  void aFilesEndingNamesItsFormat() {
+  void aFilesExtensionSelectsItsFormat() {
     try (Cleanup cleanup = new Cleanup(warning -> {})) {
       Map.of("r.JSON", "{", "r.xml", "<?xml", "r.md", "# FAIL", "r.html", "<!doctype")
           .forEach(
@@ -197,7 +197,7 @@ class FormatsTest {
   }
 
   @Test
-  void aLargeFleetIsKeptInPartsThatLoseNoMachine() {
+  void aLargeFleetIsSavedInPartsThatLoseNoMachine() {
     List<TargetResult> machines =
         Collections.nCopies(3, Reports.cluster().targets()).stream().flatMap(List::stream).toList();
     Report report = Reports.of(machines);

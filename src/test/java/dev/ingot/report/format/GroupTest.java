@@ -55,7 +55,7 @@ class GroupTest {
   }
 
   @Test
-  void failuresForDifferentReasonsStayApart() {
+  void failuresForDifferentReasonsAreSeparateGroups() {
     assertThat(
             headings(
                 Reports.node("n1", Reports.check("a", Finding.fail("7 of 8"))),
@@ -64,7 +64,7 @@ class GroupTest {
   }
 
   @Test
-  void withNoCommonestVersionEachDiffersAndAnUnknownOneDoesNot() {
+  void withNoMostCommonVersionEachDiffersAndAnUnknownOneDoesNot() {
     assertThat(
             headings(
                 Reports.node("n1", PASS).withVersions(Map.of("firmware", "1")),

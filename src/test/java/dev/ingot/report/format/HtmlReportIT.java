@@ -53,7 +53,7 @@ class HtmlReportIT {
 
   @AfterEach
   void nothingWasFetchedOrRefused() {
-    assertThat(browser.complaints()).isEmpty();
+    assertThat(browser.errors()).isEmpty();
     assertThat(browser.evaluate("return performance.getEntriesByType('resource')")).isEmpty();
   }
 

@@ -76,7 +76,7 @@ public final class Lab implements AutoCloseable {
     return image;
   }
 
-  /** An index of {@link #image} and of its twin, which claims to be for {@code architecture}. */
+  /** An index of {@link #image} and of a copy, which claims to be for {@code architecture}. */
   public String indexWith(String architecture) {
     Tools.require("crane");
     String twin = registry() + "/fleet:" + architecture;

@@ -32,7 +32,7 @@ final class Cluster {
     lab.write("image", lab.image());
     Path kubelet = Path.of(Shell.output("sh", "-c", "command -v kubelet").strip());
     lab.write("kubelet", kubelet.toString());
-    // Of the server's own release. A cloud's SDK may have put another on PATH.
+    // The version that matches the server. A cloud's SDK may have put another on PATH.
     lab.script("bin/kubectl", "exec " + kubelet.resolveSibling("kubectl") + " \"$@\"");
     lab.write("tokens.csv", "lab-admin,admin,1,system:masters\n");
     lab.run("openssl", "genrsa", "-out", "accounts.key", "2048");
@@ -141,7 +141,7 @@ final class Cluster {
     }
   }
 
-  /** A node that no pod will start on, and that so needs no kubelet. */
+  /** A node that no pod will start on, so it needs no kubelet. */
   void describeNode(String name, String spec, String ready, String resources) {
     String node =
         """

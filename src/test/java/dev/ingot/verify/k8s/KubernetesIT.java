@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two real kubelets, of which n2 has lost its card. Ingot holds the shipped role and no more. */
+/** Two real kubelets, of which n2 has lost its card. Ingot has only the shipped role. */
 class KubernetesIT {
   private static Lab lab;
   private static Cluster cluster;

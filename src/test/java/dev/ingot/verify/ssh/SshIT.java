@@ -23,7 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A real sshd, which takes each address that it is dialled at for another machine. */
+/** A real sshd, which acts as a different machine at each of its addresses. */
 class SshIT {
   private static final String XID =
       "[ 70.1] NVRM: Xid (PCI:0000:9b:00): 79, GPU has fallen off the bus.";
@@ -55,8 +55,8 @@ class SshIT {
     host("chatty", "");
     lab.script("chatty/bin/chatter", "yes; exit 0");
     lab.write(
-        "bare.yaml",
-        "version: 1\nname: bare\nextends: fleet.yaml\nchecks: {talk: {type: command, stage: hardware, run: chatter || true}}\n");
+        "no-image.yaml",
+        "version: 1\nname: no-image\nextends: fleet.yaml\nchecks: {talk: {type: command, stage: hardware, run: chatter || true}}\n");
     host("guarded", "");
     lab.script("guarded/bin/dmesg", "[ -n \"$SUDO_USER\" ] && cat @/guarded/log");
     host("hidden", "");
@@ -132,7 +132,7 @@ class SshIT {
   }
 
   @Test
-  void aFaultOfTheImageExitsOneAndShutsTheGate() {
+  void aFaultOfTheImageExitsOneAndClosesTheGate() {
     Ingot.Result result =
         ingot
             .with("TOKEN", "s3cret")
@@ -155,11 +155,12 @@ class SshIT {
   }
 
   @Test
-  void aHostThatMisbehavesCostsThatHostAlone() {
+  void aHostThatMisbehavesDoesNotAffectTheOthers() {
     Fixtures.write(
         directory.resolve("hosts"),
         "# rack 1\r\nnode01 slots=8\r\nbanner\r\nhangs\r\nfloods\r\ndrops\r\nchatty\r\nhidden\r\nstranger\r\n");
-    Ingot.Result result = bare("--on", "ssh://^hosts", "--start-timeout", "15s").expect(3);
+    Ingot.Result result =
+        verifyWithoutImage("--on", "ssh://^hosts", "--start-timeout", "15s").expect(3);
     assertThat(verdicts())
         .as(result.stdout())
         .isEqualTo(
@@ -210,9 +211,9 @@ class SshIT {
 
   @Test
   void sudoReadsWhatTheUserMayNot() {
-    assertThat(bare("--on", "ssh://guarded").expect(3).stdout())
+    assertThat(verifyWithoutImage("--on", "ssh://guarded").expect(3).stdout())
         .containsPattern("ERROR +kernel-log");
-    bare("--on", "ssh://guarded", "--sudo").expect(0);
+    verifyWithoutImage("--on", "ssh://guarded", "--sudo").expect(0);
   }
 
   @Test
@@ -260,9 +261,11 @@ class SshIT {
 
   @Test
   void badInputIsRefusedBeforeAnyConnection() {
-    assertThat(bare("--on", "ssh://-V").expect(2).stderr()).contains("is not a host name");
-    assertThat(bare("--on", "ssh://node[00000-10000]").expect(2).stderr()).contains("10,000 hosts");
-    assertThat(bare("--on", "ssh://node01", "--parallel", "0").expect(2).stderr())
+    assertThat(verifyWithoutImage("--on", "ssh://-V").expect(2).stderr())
+        .contains("is not a host name");
+    assertThat(verifyWithoutImage("--on", "ssh://node[00000-10000]").expect(2).stderr())
+        .contains("10,000 hosts");
+    assertThat(verifyWithoutImage("--on", "ssh://node01", "--parallel", "0").expect(2).stderr())
         .contains("--parallel");
     assertThat(
             ingot
@@ -278,9 +281,10 @@ class SshIT {
         .contains("pulls its image from a registry");
   }
 
-  private Ingot.Result bare(String... options) {
+  private Ingot.Result verifyWithoutImage(String... options) {
     Stream<String> words =
-        Stream.of("verify", "--profile", lab.path("bare.yaml").toString(), "--report", "r.json");
+        Stream.of(
+            "verify", "--profile", lab.path("no-image.yaml").toString(), "--report", "r.json");
     return ingot.run(Stream.concat(words, Stream.of(options)).toArray(String[]::new));
   }
 

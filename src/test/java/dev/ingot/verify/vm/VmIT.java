@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real boots under QEMU. Each that reaches its end takes long, so there are two. */
+/** Real boots under QEMU. A complete boot is slow, so only two tests do one. */
 class VmIT {
   @TempDir Path directory;
 
@@ -39,7 +39,8 @@ class VmIT {
 
   @Test
   void bootsWithItsModuleItsArgumentsItsVariablesAndSoftRoceDevices() {
-    String image = DebianBoot.build(directory, "sound", Resources.text(VmIT.class, "sound.yaml"));
+    String image =
+        DebianBoot.build(directory, "healthy", Resources.text(VmIT.class, "healthy.yaml"));
 
     assertThat(ingot().run("verify", image, "--on", "vm", "--require", "boot").expect(0).stdout())
         .containsPattern("PASS +bootc")
