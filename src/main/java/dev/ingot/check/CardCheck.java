@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 
 /**
  * A check that needs a minimum number of one vendor's cards. Its judge blames the image when a tool
- * finds too few; {@link Cards#excusing} then shifts the blame if the machine really has too few.
+ * finds too few; {@link Cards} shifts the blame to the host if the machine really has too few.
  */
 public interface CardCheck extends Check {
   Keys<Integer> COUNT =

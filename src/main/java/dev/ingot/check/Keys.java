@@ -44,7 +44,7 @@ public record Keys<T>(List<Key<?>> all, Function<Values, T> reader) {
     return withDefault(name, schema, Map.of(), description);
   }
 
-  /** Declares no key: the value is a constant, or comes from the keys that every check has. */
+  /** Declares no key: the value comes from the keys that every check has. */
   public static <T> Keys<T> derived(Function<Values, T> reader) {
     return new Keys<>(List.of(), reader);
   }

@@ -48,7 +48,7 @@ public record Vendor(
    */
   public record Nodes(String perCard, List<String> common, Set<Trait> traits) {}
 
-  /** Special properties of a vendor's nodes. */
+  /** Special properties of a vendor's nodes. Their names are variables of {@code cards.sh}. */
   public enum Trait {
     /** Any driver may have such a node, so one counts only if sysfs names this vendor. */
     AMONG_OTHERS,
