@@ -34,6 +34,16 @@ import java.util.jar.JarFile;
  * create a class data sharing (CDS) archive, which halves the start-up time.
  */
 public final class CdsWarmup {
+  /** Passes for an engine's version, its info and an image. */
+  private static final String STUB_JSON =
+      """
+      {"Os": "linux", "Arch": "amd64", "Architecture": "amd64", "Id": "sha256:%064d",
+       "Created": "2000-01-01T00:00:00Z", "Config": {"Cmd": ["sh"]}}"""
+          .formatted(0);
+
+  private static final String STUB_PROFILE =
+      "{version: 1, name: stub, base: {from: localhost/stub}, files: {/a: {text: a}}}";
+
   private CdsWarmup() {}
 
   public static void main(String[] arguments) throws IOException {
@@ -80,13 +90,22 @@ public final class CdsWarmup {
   private static void callStubEngine(Path directory, Terminal terminal) {
     Path socket = directory.resolve("socket");
     Environment environment =
-        new Environment(Map.of("DOCKER_HOST", "unix://" + socket, "PATH", directory.toString()));
+        new Environment(
+            Map.of(
+                "DOCKER_HOST",
+                "unix://" + socket,
+                "PATH",
+                directory.toString(),
+                "INGOT_HOME",
+                directory.toString()));
     try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         Invocation invocation = Invocation.start(environment, terminal.progress())) {
-      // A client must be on PATH, but is never run.
+      // A client must be on PATH. The build ends when it first runs this one.
       Files.createSymbolicLink(directory.resolve("docker"), Path.of("/bin/false"));
       listen(listener, UnixDomainSocketAddress.of(socket), "200 OK");
-      int unused = Main.run(invocation, terminal, "verify", "localhost/none");
+      Path profile = Files.writeString(directory.resolve("stub.yaml"), STUB_PROFILE);
+      int unused = Main.run(invocation, terminal, "verify", "localhost/stub");
+      unused = Main.run(invocation, terminal, "build", profile.toString());
       Engine engine = new Engines(invocation, EngineChoice.DOCKER).require("the warm-up");
       engine.tag("a", "b");
       engine.removeTag("b");
@@ -101,12 +120,11 @@ public final class CdsWarmup {
     Threads.inBackground(new FutureTask<>(() -> respond(listener, status)));
   }
 
-  /** Answers every request with a minimal image description, chunked as the engines do. */
+  /** Answers every request with the same body, chunked as the engines do. */
   private static Void respond(ServerSocketChannel listener, String status) throws IOException {
-    String body = "{\"Id\": \"sha256:%064d\", \"Config\": {\"Cmd\": [\"\"]}}".formatted(0);
     String response =
         "HTTP/1.1 %s\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n"
-            .formatted(status, body.length(), body);
+            .formatted(status, STUB_JSON.length(), STUB_JSON);
     while (true) {
       try (SocketChannel client = listener.accept()) {
         client.read(ByteBuffer.allocate(16 << 10));

@@ -3,6 +3,7 @@ package dev.ingot.engine;
 import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.dockerjava.api.command.InspectImageResponse;
 import com.github.dockerjava.api.model.Info;
 import com.github.dockerjava.api.model.Version;
 import com.github.dockerjava.api.model.VersionComponent;
@@ -41,6 +42,7 @@ final class Docker {
   }
 
   Engine connect() {
+    EngineApi.preload(Version.class, Info.class, InspectImageResponse.class);
     Optional<String> configured = environment.get("DOCKER_HOST");
     if (configured.flatMap(EngineSocket::pathOf).isPresent()) {
       return connect(configured.get(), Map.of());

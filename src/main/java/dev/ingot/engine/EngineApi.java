@@ -19,9 +19,11 @@ import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Json;
+import dev.ingot.system.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -115,9 +117,9 @@ final class EngineApi {
     return new EngineApi(invocation, tunnel.socket(), url.orElse("its service"), tunnel::lastError);
   }
 
-  /** Does the reflection that the first inspect would otherwise have to wait for. */
-  static void warmUp() {
-    var unused = MAPPER.readerFor(InspectImageResponse.class);
+  /** Starts Jackson's slow reflection on these response classes before they are needed. */
+  static void preload(Class<?>... responses) {
+    Threads.inBackground(() -> List.of(responses).forEach(MAPPER::readerFor));
   }
 
   boolean responds() {

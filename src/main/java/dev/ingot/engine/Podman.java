@@ -2,13 +2,13 @@ package dev.ingot.engine;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.github.dockerjava.api.command.InspectImageResponse;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Command;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Json;
-import dev.ingot.system.Threads;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +46,7 @@ final class Podman {
 
   /** Connects to the engine that {@code client} uses. {@code url} is its address, if known. */
   Engine connect(Command client, Optional<String> url) {
-    Threads.inBackground(EngineApi::warmUp); // While `podman info` runs.
+    EngineApi.preload(InspectImageResponse.class);
     JsonNode info = info(client);
     PodmanWorkarounds workarounds = new PodmanWorkarounds(Path.of("/"), environment);
     boolean usesService = info.at("/host/serviceIsRemote").asBoolean();
