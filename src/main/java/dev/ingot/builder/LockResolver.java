@@ -24,7 +24,7 @@ record LockResolver(BuildJob job) {
   Lock resolve(Profile profile) {
     List<Located<BaseSource>> sources = Plan.bases(profile, Optional.empty());
     List<String> requests = Requests.of(profile);
-    if (Requests.goBeyondTheBase(requests)) {
+    if (Requests.addToBase(requests)) {
       FoundationResolver.Resolved built =
           new FoundationResolver(job, new EngineDestination(job, engine())).resolve(sources);
       return lockOf(

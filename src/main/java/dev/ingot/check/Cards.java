@@ -60,7 +60,7 @@ public record Cards(Vendor vendor, List<Card> onBus, List<Node> nodes) {
   }
 
   /** Blames the host instead of the image if the machine has too few usable cards. */
-  public Finding excusing(Finding finding, int needed, Blame kernelOwner) {
+  public Finding adjustBlame(Finding finding, int needed, Blame kernelOwner) {
     boolean imageLacksDriver =
         onBus.size() >= needed && usable() == 0 && kernelOwner == Blame.IMAGE;
     if (usable() >= needed

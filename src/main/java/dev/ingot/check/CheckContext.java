@@ -12,7 +12,7 @@ import java.util.Optional;
  */
 public record CheckContext(
     Optional<Kind> kind, List<String> entrypoint, List<String> cmd, Map<String, String> labels) {
-  public static final CheckContext BARE =
+  public static final CheckContext NO_IMAGE =
       new CheckContext(Optional.empty(), List.of(), List.of(), Map.of());
 
   /** What supplies the kernel, and is therefore to blame for a missing or broken driver. */

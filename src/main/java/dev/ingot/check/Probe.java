@@ -35,7 +35,7 @@ public record Probe(
     /** It must see every file, whoever the image's user is. In a container it runs as root. */
     AS_ROOT,
     /** It enforces the check's timeout itself, and gets a grace period to report it. */
-    KEEPS_ITS_OWN_TIME,
+    ENFORCES_TIMEOUT,
     /** It detects faults that the other checks may trigger, so it runs after them. */
     LAST,
     /** Its output may be confidential, so a report contains only what the judge quotes. */

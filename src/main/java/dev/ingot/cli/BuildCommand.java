@@ -60,7 +60,7 @@ final class BuildCommand implements Runnable {
             Optional.ofNullable(push).map(Reference::parse),
             steps.platform(),
             steps.secrets(environment),
-            ingot.extraRoots(),
+            ingot.extraCertificates(),
             cacheFrom.stream().map(Reference::parse).toList(),
             refresh,
             compression.choice(),

@@ -108,7 +108,8 @@ public final class IngotCommand {
     if (stores == null) {
       stores =
           new Stores(
-              invocation, new ConnectionOptions(extraRoots(), Set.copyOf(insecureRegistries)));
+              invocation,
+              new ConnectionOptions(extraCertificates(), Set.copyOf(insecureRegistries)));
     }
     return stores;
   }
@@ -120,7 +121,7 @@ public final class IngotCommand {
   }
 
   /** The certificates of {@code --ca}. */
-  List<X509Certificate> extraRoots() {
+  List<X509Certificate> extraCertificates() {
     return caFiles.stream()
         .flatMap(file -> CertificateFile.read(file, "--ca " + file).stream())
         .toList();

@@ -32,7 +32,7 @@ final class LockCommand implements Runnable {
             Optional.empty(),
             steps.platform(),
             steps.secrets(ingot.invocation().environment()),
-            ingot.extraRoots(),
+            ingot.extraCertificates(),
             List.of(),
             /* refresh= */ true,
             Compression.GZIP,

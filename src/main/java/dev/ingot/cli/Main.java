@@ -13,7 +13,7 @@ import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Fault;
 import dev.ingot.system.Invocation;
-import dev.ingot.verify.Grants;
+import dev.ingot.verify.HardwareInputs;
 import dev.ingot.yaml.ScalarSchema;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -75,7 +75,7 @@ public final class Main {
         .setOverwrittenOptionsAllowed(true)
         .registerConverter(Kind.class, converter(ScalarSchema.oneOf(Kind.class)::parse))
         .registerConverter(Stage.class, converter(ScalarSchema.oneOf(Stage.class)::parse))
-        .registerConverter(Grants.Mount.class, converter(Grants.Mount::parse))
+        .registerConverter(HardwareInputs.Mount.class, converter(HardwareInputs.Mount::parse))
         .registerConverter(ReportFile.class, converter(name -> new ReportFile(Path.of(name))))
         .registerConverter(Reference.class, converter(Reference::parse))
         .registerConverter(Platform.class, converter(Platform::parse))

@@ -13,7 +13,7 @@ import dev.ingot.report.Report;
 import dev.ingot.report.TargetResult;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
-import dev.ingot.verify.Grants;
+import dev.ingot.verify.HardwareInputs;
 import dev.ingot.verify.ImageUnderTest;
 import dev.ingot.verify.Selection;
 import dev.ingot.verify.Targets;
@@ -63,7 +63,7 @@ final class VerifyCommand implements Callable<Integer> {
       names = "--mount",
       paramLabel = "SRC:DST",
       description = "Mount a path for hardware checks.")
-  private List<Grants.Mount> mounts = new ArrayList<>();
+  private List<HardwareInputs.Mount> mounts = new ArrayList<>();
 
   @Mixin private ChecksOptions checks;
   @Mixin private ReportOptions reports;
@@ -81,7 +81,7 @@ final class VerifyCommand implements Callable<Integer> {
       ImageFinder.prepare(image, ingot.engines());
     }
     ChecksSource source = checks.source(ingot.profiles());
-    Grants inputs = Grants.of(variables, mounts, invocation.environment());
+    HardwareInputs inputs = HardwareInputs.of(variables, mounts, invocation.environment());
     Targets targets = on.parse(invocation, image == null ? HostTarget.NAME : ContainerTarget.NAME);
     Selection selection = new Selection(only, all);
     Report report;

@@ -1,7 +1,7 @@
 package dev.ingot.profile;
 
 import dev.ingot.check.Kind;
-import dev.ingot.check.boot.Names;
+import dev.ingot.check.boot.BootNames;
 import dev.ingot.check.inventory.PackageSpec;
 import dev.ingot.system.Text;
 import dev.ingot.yaml.Key;
@@ -35,21 +35,23 @@ final class BootKeys {
           FoundationKeys.PACKAGE_LIST,
           "DKMS packages, whose modules are built for the image's kernel.");
   static final Key<List<String>> LOAD =
-      Key.optional("load", Names.MODULES, "Modules to load at boot, in this order.");
+      Key.optional("load", BootNames.MODULES, "Modules to load at boot, in this order.");
   static final Key<List<String>> BLOCK =
       Key.optional(
-          "block", Names.MODULES, "Modules that must not be loaded automatically for a device.");
+          "block",
+          BootNames.MODULES,
+          "Modules that must not be loaded automatically for a device.");
   private static final Key<Map<String, String>> OPTIONS =
       Key.optional(
           "options",
           new MapSchema<>(
-              Names.MODULE,
+              BootNames.MODULE,
               ScalarSchema.matching(
                   "[^\\s\\p{Cc}][^\\p{Cc}]*(?<!\\\\)",
                   "options on one line, such as \"debug=1 mode=2\"")),
           "Module options, by module name.");
   static final Key<List<String>> ARGS =
-      Key.optional("args", Names.KERNEL_ARGUMENTS, "Kernel arguments.");
+      Key.optional("args", BootNames.KERNEL_ARGUMENTS, "Kernel arguments.");
 
   static final Key<Values> KERNEL =
       Key.optional(
@@ -57,7 +59,7 @@ final class BootKeys {
           RecordSchema.of(List.of(PACKAGES, DKMS, LOAD, BLOCK, OPTIONS, ARGS), values -> values),
           "Modules and arguments of the image's kernel. For kind: bootc.");
   static final Key<List<String>> UNITS =
-      Key.optional("units", Names.UNITS, "The systemd units to enable. For kind: bootc.");
+      Key.optional("units", BootNames.UNITS, "The systemd units to enable. For kind: bootc.");
 
   static final List<Key<?>> ALL = List.of(KERNEL, UNITS);
 
@@ -131,7 +133,7 @@ final class BootKeys {
 
   private static void reject(Mapping profile, List<String> keys, String why, Problems problems) {
     profile
-        .keeping(keys::contains)
+        .filterKeys(keys::contains)
         .entries()
         .forEach((name, entry) -> problems.add(entry.key().location(), why.formatted(name)));
   }

@@ -60,7 +60,7 @@ final class ImpliedChecks {
           new Implication(
               UnitsCheck.TYPE,
               BootKeys::kind,
-              Map.of("names", UNITS, "timeout", whenBootable(UnitsCheck.USUAL_LIMIT))),
+              Map.of("names", UNITS, "timeout", whenBootable(UnitsCheck.DEFAULT_BOOT_TIMEOUT))),
           new Implication(
               LoadedCheck.TYPE,
               BootKeys.firstOf(BootKeys.LOAD, BootKeys.BLOCK)::apply,

@@ -90,7 +90,7 @@ final class InheritanceResolver {
     open.remove(identity);
     // Keys that start with "x-" are ignored, so that users can define YAML anchors there.
     finished.put(
-        identity, file.keeping(key -> !key.equals(EXTENDS.name()) && !key.startsWith("x-")));
+        identity, file.filterKeys(key -> !key.equals(EXTENDS.name()) && !key.startsWith("x-")));
   }
 
   private List<Scalar> parents(Mapping file) {

@@ -47,7 +47,7 @@ public final class ProfileLoader {
     Mapping values = variables.all();
     Mapping merged = Mapping.empty(files.get(0).location());
     for (Mapping file : files) {
-      Node substituted = variables.substitute(file.keeping(key -> !key.equals(vars)));
+      Node substituted = variables.substitute(file.filterKeys(key -> !key.equals(vars)));
       merged = (Mapping) ProfileSchema.SCHEMA.merge(merged, substituted);
     }
     if (!values.entries().isEmpty()) {

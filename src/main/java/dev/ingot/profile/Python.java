@@ -14,10 +14,10 @@ public record Python(
   /** Under /usr, because bootc never updates /var, and /opt and /usr/local may link into it. */
   public static final String HOME = "/usr/lib/ingot/python";
 
-  public static final String PROGRAMS = HOME + "/bin";
+  public static final String BIN = HOME + "/bin";
 
   /** A link to the real site-packages directory, whose path depends on the Python version. */
-  public static final String WHEELS = HOME + "/site-packages";
+  public static final String SITE_PACKAGES = HOME + "/site-packages";
 
   public boolean isUsed() {
     return !requirements.isEmpty();

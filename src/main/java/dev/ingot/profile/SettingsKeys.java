@@ -57,7 +57,7 @@ final class SettingsKeys {
     return new Profile.Settings(
         env(profile),
         profile.list(LIBRARY_PATHS).stream()
-            .map(path -> path.startsWith("/") ? path : Python.WHEELS + "/" + path)
+            .map(path -> path.startsWith("/") ? path : Python.SITE_PACKAGES + "/" + path)
             .toList(),
         profile.map(LABELS),
         profile.get(USER),
@@ -69,7 +69,7 @@ final class SettingsKeys {
   private static Map<String, String> env(Values profile) {
     Map<String, String> env = new LinkedHashMap<>(profile.map(ENV));
     if (PythonKeys.read(profile).isUsed()) {
-      env.computeIfPresent("PATH", (name, path) -> Python.PROGRAMS + ":" + path);
+      env.computeIfPresent("PATH", (name, path) -> Python.BIN + ":" + path);
     }
     return profile.list(TrustKeys.TRUST).isEmpty() ? env : TrustVariables.and(env);
   }

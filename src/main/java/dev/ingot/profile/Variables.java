@@ -53,7 +53,7 @@ final class Variables {
     RecordSchema<Values> varsOnly = RecordSchema.of(List.of(KEY), values -> values);
     Node merged = Mapping.empty(files.get(0).location());
     for (Mapping file : files) {
-      merged = varsOnly.merge(merged, file.keeping(KEY.name()::equals));
+      merged = varsOnly.merge(merged, file.filterKeys(KEY.name()::equals));
     }
     Node written = ((Mapping) merged).get(KEY.name()).orElse(Mapping.empty(merged.location()));
     this.declared = (Mapping) KEY.schema().validate(written, KEY.name(), problems);

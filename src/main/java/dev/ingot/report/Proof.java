@@ -22,11 +22,11 @@ public final class Proof {
   }
 
   public boolean proves(Stage stage) {
-    return !suite.proofOf(stage).isEmpty() && lacking(stage).isEmpty();
+    return !suite.requiredChecks(stage).isEmpty() && lacking(stage).isEmpty();
   }
 
   /** The stage's checks that have not passed on any machine. */
   public List<String> lacking(Stage stage) {
-    return suite.proofOf(stage).stream().filter(id -> !passed.contains(id)).toList();
+    return suite.requiredChecks(stage).stream().filter(id -> !passed.contains(id)).toList();
   }
 }

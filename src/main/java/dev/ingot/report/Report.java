@@ -64,16 +64,12 @@ public record Report(
                 stage ->
                     required.contains(stage)
                         || (image != null && suite.required().contains(stage))
-                        || (!suite.proofOf(stage).isEmpty()
+                        || (!suite.requiredChecks(stage).isEmpty()
                             && (image != null || stage == Stage.HARDWARE)))
             .filter(stage -> !proof.proves(stage))
             .toList();
     Status status = Status.worst(targets.stream().map(TargetResult::status));
     return new Report(VERSION, image, checks.digest(), status, unproven, targets);
-  }
-
-  public List<Report> halves() {
-    return ReportSize.split(this);
   }
 
   Report withTargets(List<TargetResult> some) {

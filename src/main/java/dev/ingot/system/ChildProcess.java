@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** A running process. Closing it stops the process and its descendants. */
-public final class ChildProcess implements RunningProcess {
+public final class ChildProcess implements AutoCloseable {
   private static final int KEPT_STDERR_CHARS = 8 << 10;
   private static final Duration GRACE = Duration.ofSeconds(5);
 
@@ -30,12 +30,11 @@ public final class ChildProcess implements RunningProcess {
     this.stderrReader = Threads.inBackground(this::collectStderr);
   }
 
-  @Override
   public InputStream stdout() {
     return process.getInputStream();
   }
 
-  @Override
+  /** The end of what it has written to standard error. It is complete after {@link #waitFor}. */
   public String stderr() {
     synchronized (stderr) {
       return stderr.toString();
@@ -46,7 +45,7 @@ public final class ChildProcess implements RunningProcess {
     return process.isAlive();
   }
 
-  @Override
+  /** Stops it once {@code limit} has passed. A later call replaces an earlier one. */
   public synchronized void stopAfter(Duration limit) {
     // Completed, not cancelled: a cancelled timer would stay in memory until it was due.
     timer.complete(false);
@@ -62,12 +61,11 @@ public final class ChildProcess implements RunningProcess {
             });
   }
 
-  @Override
+  /** Whether {@link #stopAfter} ended it. */
   public boolean timedOut() {
     return timedOut;
   }
 
-  @Override
   public int waitFor() {
     try {
       int exitCode = process.waitFor();

@@ -62,7 +62,7 @@ final class CheckAttempt {
           .cards()
           .map(
               needed ->
-                  evidence.cards(needed.vendor()).excusing(finding, needed.count(), kernelOwner))
+                  evidence.cards(needed.vendor()).adjustBlame(finding, needed.count(), kernelOwner))
           .orElse(finding);
     } catch (RuntimeException e) {
       // Output that a judge did not expect must affect only its own check.

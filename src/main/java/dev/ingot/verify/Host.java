@@ -125,10 +125,10 @@ public final class Host implements Machine {
 
   /** Nothing from a bootc image's label may run unless the machine is booted from that image. */
   private static Optional<Finding> whyNotBooted(ImageUnderTest image, Shell shell) {
-    BootcStatus.Wanted wanted = image.expectedByBootc();
+    BootcStatus.ExpectedImage wanted = image.expectedByBootc();
     try {
       Output status = new ProbeRun(image.invocation()).output(shell, BootcStatus.SCRIPT);
-      return BootcStatus.objection(status, wanted);
+      return BootcStatus.mismatch(status, wanted);
     } catch (Failure e) {
       image.invocation().cleanup().throwIfStopping();
       return Optional.of(

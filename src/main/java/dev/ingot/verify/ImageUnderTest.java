@@ -71,7 +71,7 @@ public record ImageUnderTest(
   }
 
   /** The digests by which bootc may know the image, and the command that switches to it. */
-  BootcStatus.Wanted expectedByBootc() {
+  BootcStatus.ExpectedImage expectedByBootc() {
     Set<String> digests = new HashSet<>(Set.of(image.configDigest().toString()));
     List<String> command = new ArrayList<>(List.of("bootc", "switch"));
     if (stored().isEmpty()) {
@@ -88,6 +88,6 @@ public record ImageUnderTest(
               ? List.of(pinned.toString())
               : List.of("--transport", "oci", name.replaceFirst("^oci:", "")));
     }
-    return new BootcStatus.Wanted(digests, Sh.join(command));
+    return new BootcStatus.ExpectedImage(digests, Sh.join(command));
   }
 }

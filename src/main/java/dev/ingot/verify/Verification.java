@@ -33,12 +33,12 @@ public record Verification(
     Suite suite,
     Optional<ImageUnderTest> image,
     Map<String, String> unselected,
-    Grants inputs,
+    HardwareInputs inputs,
     boolean sudo) {
   public static final String NO_BOOT = "a container does not boot";
 
   public static Verification ofImage(
-      ImageUnderTest image, Selection selection, Grants inputs, boolean sudo) {
+      ImageUnderTest image, Selection selection, HardwareInputs inputs, boolean sudo) {
     Suite suite = image.checks().suite();
     if (suite.kind() == Kind.BOOTC && !inputs.mounts().isEmpty()) {
       throw Failure.input(
@@ -50,7 +50,11 @@ public record Verification(
 
   /** Only for checks from the user's own profile: their commands run on the machine itself. */
   public static Verification withoutImage(
-      Invocation invocation, Suite suite, Selection selection, Grants inputs, boolean sudo) {
+      Invocation invocation,
+      Suite suite,
+      Selection selection,
+      HardwareInputs inputs,
+      boolean sudo) {
     if (!inputs.mounts().isEmpty()) {
       throw Failure.input("--mount needs an IMAGE to mount into");
     }
@@ -63,7 +67,8 @@ public record Verification(
 
   /** Every check of the suite, on the machines themselves and with no inputs. */
   public static Verification ofAll(Invocation invocation, Suite suite, boolean sudo) {
-    return new Verification(invocation, suite, Optional.empty(), Map.of(), Grants.NONE, sudo);
+    return new Verification(
+        invocation, suite, Optional.empty(), Map.of(), HardwareInputs.NONE, sudo);
   }
 
   /** Runs the checks on every machine of the targets. */
@@ -111,7 +116,7 @@ public record Verification(
   }
 
   public CheckContext context() {
-    return image.map(ImageUnderTest::context).orElse(CheckContext.BARE);
+    return image.map(ImageUnderTest::context).orElse(CheckContext.NO_IMAGE);
   }
 
   public Stream<CheckDefinition> selected() {

@@ -91,7 +91,7 @@ public sealed interface Node {
       return with(key, new Scalar(text, location));
     }
 
-    public Mapping keeping(Predicate<String> keys) {
+    public Mapping filterKeys(Predicate<String> keys) {
       Map<String, Entry> kept = new LinkedHashMap<>(entries);
       kept.keySet().removeIf(keys.negate());
       return new Mapping(kept, location);

@@ -39,7 +39,7 @@ public record RecordSchema<T>(
     return new RecordSchema<>(keys, reader, rule, names)
         .where(
             (mapping, problems) -> {
-              if (mapping.keeping(names::contains).entries().size() != 1) {
+              if (mapping.filterKeys(names::contains).entries().size() != 1) {
                 problems.add(
                     mapping.location(), "give exactly one of: " + String.join(", ", names));
               }
@@ -63,7 +63,7 @@ public record RecordSchema<T>(
     if (inherited instanceof Mapping old
         && written instanceof Mapping changes
         && alternatives.stream().anyMatch(name -> changes.get(name).isPresent())) {
-      kept = old.keeping(name -> !alternatives.contains(name));
+      kept = old.filterKeys(name -> !alternatives.contains(name));
     }
     return MapSchema.mergeByKey(
         kept,
@@ -81,7 +81,7 @@ public record RecordSchema<T>(
 
   private Mapping validateKeys(Mapping mapping, String name, Problems problems) {
     List<String> known = keys.stream().map(Key::name).toList();
-    for (Entry entry : mapping.keeping(key -> !known.contains(key)).entries().values()) {
+    for (Entry entry : mapping.filterKeys(key -> !known.contains(key)).entries().values()) {
       problems.add(entry.key().location(), Spelling.unknown("key", entry.key().text(), known));
     }
     Map<String, Entry> kept = new LinkedHashMap<>();

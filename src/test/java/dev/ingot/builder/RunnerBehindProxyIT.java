@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
  * repository and PyPI, and the ways in which a job on such an image has failed.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("slow")
 class RunnerBehindProxyIT {
   private static final String PLUGIN = "libopenvino_intel_gpu_plugin.so";
   private static final String GIT_CHECK = "checks: {git: {type: command, run: git --version}}";
@@ -201,7 +203,7 @@ class RunnerBehindProxyIT {
 
     assertThat(verify(oneAfterAnother).expect(1).stdout())
         .contains(
-            "transformers<2 does not hold: it is at 2.0",
+            "transformers<2 is not satisfied: it is at 2.0",
             "pip check: diffusers 1.0 has requirement");
     assertThat(podman.run(runner, "pip check && pip freeze")).contains("transformers==1.0");
     assertThat(

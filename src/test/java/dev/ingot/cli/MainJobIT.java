@@ -19,10 +19,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** From the shipped profile to a published image, with real engines and a real registry. */
+@Tag("slow")
 class MainJobIT {
   private static final String PROFILE = "intel-gpu-debian";
 

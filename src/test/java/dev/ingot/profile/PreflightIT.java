@@ -14,12 +14,14 @@ import dev.ingot.system.Command;
 import dev.ingot.system.Processes;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The preflight, inside a container, as the first step of a CI job. */
+@Tag("slow")
 class PreflightIT {
   private static final String ANCHORS = "/usr/local/share/ca-certificates";
 

@@ -292,7 +292,10 @@ class ProfileLoaderTest {
             name -> {
               Profile profile = loader.load(name, Map.of());
               assertThat(profile.name()).isEqualTo(name);
-              assertThat(ChecksLabel.read(profile.checksLabel(), name).suite().proofOf(Stage.IMAGE))
+              assertThat(
+                      ChecksLabel.read(profile.checksLabel(), name)
+                          .suite()
+                          .requiredChecks(Stage.IMAGE))
                   .isNotEmpty();
             });
   }

@@ -28,11 +28,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.yaml.snakeyaml.Yaml;
 
 /** The scripts of the example pipelines, each job in a checkout and a home of its own. */
+@Tag("slow")
 class PipelinesIT {
 
   private static final Path EXAMPLES = Path.of("examples/ci").toAbsolutePath();

@@ -4,7 +4,7 @@ import dev.ingot.check.suite.Suite;
 import dev.ingot.report.CheckResult;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Sh;
-import dev.ingot.verify.Grants;
+import dev.ingot.verify.HardwareInputs;
 import dev.ingot.verify.Selection;
 import dev.ingot.verify.Targets;
 import dev.ingot.verify.Verification;
@@ -56,10 +56,10 @@ public final class BareRun {
 
   /** The results, by id, of the YAML that a profile has under {@code checks}. */
   public Map<String, CheckResult> checks(String yaml) {
-    return checks(yaml, new Selection(List.of(), false), Grants.NONE);
+    return checks(yaml, new Selection(List.of(), false), HardwareInputs.NONE);
   }
 
-  public Map<String, CheckResult> checks(String yaml, Selection selection, Grants inputs) {
+  public Map<String, CheckResult> checks(String yaml, Selection selection, HardwareInputs inputs) {
     try (Invocation invocation = Shell.invocation(variables)) {
       notes = ((RecordingProgress) invocation.progress()).notes;
       Map<String, CheckResult> results = new LinkedHashMap<>();

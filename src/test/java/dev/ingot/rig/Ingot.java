@@ -47,9 +47,15 @@ public final class Ingot {
         directory,
         own,
         Map.of(
-            "INGOT_HOME", own.resolve("home").toString(),
-            "TMPDIR", own.resolve("tmp").toString(),
-            "INGOT_ENGINE", "none"),
+            "INGOT_HOME",
+            own.resolve("home").toString(),
+            "TMPDIR",
+            own.resolve("tmp").toString(),
+            "INGOT_ENGINE",
+            "none",
+            // Keeps Google's library from asking a metadata server for a login.
+            "NO_GCE_CHECK",
+            "true"),
         List.of(),
         LAUNCHER);
   }

@@ -136,7 +136,7 @@ class VerificationTest {
 
     assertThat(
             new BareRun(directory)
-                .checks(checks.replace("@", COMMAND), selection, Grants.NONE)
+                .checks(checks.replace("@", COMMAND), selection, HardwareInputs.NONE)
                 .values())
         .filteredOn(result -> result.status() == Status.PASS)
         .extracting(CheckResult::id)
@@ -155,7 +155,7 @@ class VerificationTest {
             .checks(
                 check,
                 new Selection(List.of(), false),
-                new Grants(Map.of("TOKEN", token), List.of()))
+                new HardwareInputs(Map.of("TOKEN", token), List.of()))
             .get("it");
 
     assertThat(directory.resolve("seen")).hasContent(token);
@@ -169,7 +169,8 @@ class VerificationTest {
         "{type: service, run: 'yes $TOKEN | head -n 20', requests: {a: {path: /}}}"
       })
   void noPartOfAPassedVariableShowsWhereOutputIsCut(String check) {
-    Grants inputs = new Grants(Map.of("TOKEN", "hunter-" + "2".repeat(300)), List.of());
+    HardwareInputs inputs =
+        new HardwareInputs(Map.of("TOKEN", "hunter-" + "2".repeat(300)), List.of());
 
     assertThat(
             new BareRun(directory)

@@ -91,8 +91,8 @@ record BootFinish(Profile profile, Boot boot) {
         env.isEmpty() ? "" : Sh.assignments(env) + "export " + Sh.join(env.keySet()) + "\n";
     Map<String, String> forServices = new LinkedHashMap<>(env);
     if (profile.foundation().python().isUsed() && !env.containsKey("PATH")) {
-      forShells += "export PATH=" + Python.PROGRAMS + ":\"$PATH\"\n";
-      forServices.put("PATH", Python.PROGRAMS + ":" + Step.PutOnPath.DEFAULT_PATH);
+      forShells += "export PATH=" + Python.BIN + ":\"$PATH\"\n";
+      forServices.put("PATH", Python.BIN + ":" + Step.PutOnPath.DEFAULT_PATH);
     }
     List<String> assignments =
         forServices.entrySet().stream()

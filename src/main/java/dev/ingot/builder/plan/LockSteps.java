@@ -21,12 +21,12 @@ import java.util.stream.Stream;
 public final class LockSteps {
 
   private static final String SCRIPT = "lock.sh";
-  private static final String PYTHON = Python.PROGRAMS + "/python3";
+  private static final String PYTHON = Python.BIN + "/python3";
 
   private LockSteps() {}
 
   public static Plan in(Plan plan, Optional<Lock> lock) {
-    return lock.filter(it -> Requests.goBeyondTheBase(it.asked()) || it.base().isEmpty())
+    return lock.filter(it -> Requests.addToBase(it.asked()) || it.base().isEmpty())
         .map(it -> apply(it, recording(plan)))
         .orElse(plan);
   }

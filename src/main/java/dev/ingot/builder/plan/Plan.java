@@ -51,7 +51,7 @@ public record Plan(String name, Foundation foundation, Finish finish) {
           "%s: %s has no base to build on. Add base.from, or extend a profile that has one"
               .formatted(profile.location(), profile.name()));
     }
-    return lock.map(it -> it.narrow(profile.base().from())).orElse(profile.base().from());
+    return lock.map(it -> it.pinBases(profile.base().from())).orElse(profile.base().from());
   }
 
   Plan withFoundation(Map<String, String> buildEnv, List<Step> steps) {

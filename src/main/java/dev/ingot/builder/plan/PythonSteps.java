@@ -39,6 +39,6 @@ final class PythonSteps {
             "pip: " + Step.summary(String.join(", ", pins)),
             location,
             Step.Run.script(SCRIPT, "install", Python.HOME).withArguments(pins)),
-        new Step("PATH", location, new Step.PutOnPath(Python.PROGRAMS)));
+        new Step("PATH", location, new Step.PutOnPath(Python.BIN)));
   }
 }

@@ -34,7 +34,7 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
               (units, allowedInVar) -> new BootcCheck(units, allowedInVar, false),
               Keys.list(
                   "units",
-                  Names.UNITS,
+                  BootNames.UNITS,
                   "Units that must exist, besides the enabled ones. Defaults to the profile's."),
               Keys.list(
                   "allowInVar",

@@ -22,14 +22,14 @@ public final class BootcStatus {
    * @param digests of its manifest and its config. bootc never reports the digest of an index
    * @param switchCommand the command that makes a machine boot it
    */
-  public record Wanted(Set<String> digests, String switchCommand) {
+  public record ExpectedImage(Set<String> digests, String switchCommand) {
     private boolean is(JsonNode deployment) {
       return digests.contains(deployment.at("/image/imageDigest").asText());
     }
   }
 
   /** An error, unless the machine is known to run exactly that image. */
-  public static Optional<Finding> objection(Output answer, Wanted wanted) {
+  public static Optional<Finding> mismatch(Output answer, ExpectedImage wanted) {
     String switchTo = "On a bootc machine, run `%s` and reboot.".formatted(wanted.switchCommand());
     if (answer.programIsMissing()) {
       return error("this is not a bootc machine: it has no bootc program", switchTo);
@@ -66,7 +66,8 @@ public final class BootcStatus {
         : Optional.empty();
   }
 
-  private static Optional<Finding> otherImage(JsonNode status, Wanted wanted, String switchTo) {
+  private static Optional<Finding> otherImage(
+      JsonNode status, ExpectedImage wanted, String switchTo) {
     JsonNode image = status.at("/booted/image");
     String runs =
         "the machine is booted from %s (%s)"

@@ -19,7 +19,7 @@ public record KernelArgsCheck(List<String> arguments) implements Check {
           Stage.BOOT,
           Keys.of(
               KernelArgsCheck::new,
-              Keys.required("args", Names.KERNEL_ARGUMENTS, "Defaults to kernel.args.")));
+              Keys.required("args", BootNames.KERNEL_ARGUMENTS, "Defaults to kernel.args.")));
 
   private static final Pattern ARGUMENT = Pattern.compile("(?:[^\\s\"]++|\"[^\"]*+\")++");
 

@@ -22,9 +22,11 @@ public record LoadedCheck(List<String> names, List<String> blocked) implements C
               Stage.BOOT,
               Keys.of(
                   LoadedCheck::new,
-                  Keys.list("names", Names.MODULES, "Must be loaded. Defaults to kernel.load."),
+                  Keys.list("names", BootNames.MODULES, "Must be loaded. Defaults to kernel.load."),
                   Keys.list(
-                      "blocked", Names.MODULES, "Must not be loaded. Defaults to kernel.block.")))
+                      "blocked",
+                      BootNames.MODULES,
+                      "Must not be loaded. Defaults to kernel.block.")))
           .needingAnyOf("names", "blocked");
 
   @Override

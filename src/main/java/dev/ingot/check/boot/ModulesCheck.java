@@ -49,12 +49,13 @@ public record ModulesCheck(
               Stage.IMAGE,
               Keys.of(
                   ModulesCheck::new,
-                  Keys.list("names", Names.MODULES, "The modules. Defaults to kernel.load."),
-                  Keys.list("outOfTree", Names.MODULES, "More modules, which must not be in-tree."),
+                  Keys.list("names", BootNames.MODULES, "The modules. Defaults to kernel.load."),
+                  Keys.list(
+                      "outOfTree", BootNames.MODULES, "More modules, which must not be in-tree."),
                   Keys.list("dkms", PackageSpec.LIST, "DKMS packages. Defaults to kernel.dkms."),
                   Keys.map(
                       "firmware",
-                      new MapSchema<>(Names.MODULE, ListSchema.of(FIRMWARE_FILE).distinct()),
+                      new MapSchema<>(BootNames.MODULE, ListSchema.of(FIRMWARE_FILE).distinct()),
                       "The files that your cards need, by module. Defaults to all that the module declares."),
                   Keys.optional(
                       "signer",

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 public record UnitsCheck(List<String> names, List<String> ignored, Duration limit)
     implements Check {
   /** Emulation boots in a minute or two. */
-  public static final Duration USUAL_LIMIT = Duration.ofMinutes(5);
+  public static final Duration DEFAULT_BOOT_TIMEOUT = Duration.ofMinutes(5);
 
   public static final CheckType TYPE =
       CheckType.of(
@@ -34,9 +34,10 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
           Stage.BOOT,
           Keys.of(
               UnitsCheck::new,
-              Keys.list("names", Names.UNITS, "Units that must start. Defaults to the profile's."),
               Keys.list(
-                  "ignore", Names.UNITS, "Units that may fail, such as for lack of a network."),
+                  "names", BootNames.UNITS, "Units that must start. Defaults to the profile's."),
+              Keys.list(
+                  "ignore", BootNames.UNITS, "Units that may fail, such as for lack of a network."),
               Keys.derived(CheckDefinition::timeout)));
 
   private static final String JOURNAL =
@@ -64,7 +65,7 @@ public record UnitsCheck(List<String> names, List<String> ignored, Duration limi
 
   @Override
   public Probe probe() {
-    return Probe.inImage(script(limit, names)).with(Probe.Option.KEEPS_ITS_OWN_TIME);
+    return Probe.inImage(script(limit, names)).with(Probe.Option.ENFORCES_TIMEOUT);
   }
 
   @Override

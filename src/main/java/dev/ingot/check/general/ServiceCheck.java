@@ -128,7 +128,7 @@ public record ServiceCheck(
 
   @Override
   public Probe probe() {
-    Probe probe = Probe.inImage(script()).with(Probe.Option.KEEPS_ITS_OWN_TIME);
+    Probe probe = Probe.inImage(script()).with(Probe.Option.ENFORCES_TIMEOUT);
     return cards.map(some -> probe.using(some).with(Probe.Option.NO_SPARE_CARDS)).orElse(probe);
   }
 

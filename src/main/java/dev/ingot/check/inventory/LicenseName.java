@@ -96,7 +96,7 @@ public record LicenseName(Set<String> spellings, Set<String> guesses) {
   }
 
   /** A declaration in lower case, as SPDX would name it if it is one licence that we know. */
-  public static String usual(String declared) {
+  public static String canonical(String declared) {
     String text = shortened(declared);
     Matcher gnu = GNU.matcher(text);
     return gnu.matches() && gnu.group(2) != null

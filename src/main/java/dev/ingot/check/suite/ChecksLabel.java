@@ -35,7 +35,7 @@ public record ChecksLabel(String json, Suite suite) {
     Set<String> keys = Suite.SCHEMA.keys().stream().map(Key::name).collect(Collectors.toSet());
     ObjectNode label = JsonNodeFactory.instance.objectNode().put("version", VERSION);
     label.put("kind", Text.enumName(Kind.CONTAINER));
-    label.setAll((ObjectNode) JsonNodes.toJson(profile.keeping(keys::contains)));
+    label.setAll((ObjectNode) JsonNodes.toJson(profile.filterKeys(keys::contains)));
     try {
       return Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(label);
     } catch (JsonProcessingException e) {

@@ -116,7 +116,7 @@ public record Suite(
   }
 
   /** The checks that prove a stage. A stage that has none cannot be proven. */
-  public List<String> proofOf(Stage stage) {
+  public List<String> requiredChecks(Stage stage) {
     return checks.entrySet().stream()
         .filter(check -> check.getValue().stage() == stage && check.getValue().countsForGate())
         .map(Map.Entry::getKey)

@@ -42,7 +42,7 @@ public record Lock(
   }
 
   /** Pins the profile's bases to the locked digest, and drops those that cannot match it. */
-  public List<Located<BaseSource>> narrow(List<Located<BaseSource>> sources) {
+  public List<Located<BaseSource>> pinBases(List<Located<BaseSource>> sources) {
     return sources.stream()
         .filter(source -> base.isPresent() == (source.value() instanceof BaseSource.Image))
         .map(source -> new Located<>(pinned(source.value()), source.location()))

@@ -57,7 +57,7 @@ public final class LockFile {
               .formatted(
                   path, profile.location().source(), String.join("\n  ", changes), command()));
     }
-    if (lock.narrow(profile.base().from()).isEmpty()) {
+    if (lock.pinBases(profile.base().from()).isEmpty()) {
       throw Failure.input(
           "%s pins none of the profile's bases. Run \"%s\"".formatted(path, command()));
     }

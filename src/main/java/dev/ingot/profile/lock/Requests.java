@@ -22,7 +22,7 @@ public final class Requests {
   private Requests() {}
 
   /** Whether anything is added to the base. If not, the base's digest determines all packages. */
-  public static boolean goBeyondTheBase(List<String> requests) {
+  public static boolean addToBase(List<String> requests) {
     return requests.stream().anyMatch(line -> !line.startsWith(BASE));
   }
 

@@ -6,6 +6,7 @@ import dev.ingot.oci.Annotations;
 import dev.ingot.oci.store.Artifact;
 import dev.ingot.publish.sign.Cosign;
 import dev.ingot.report.Report;
+import dev.ingot.report.ReportSize;
 import dev.ingot.report.TargetResult;
 import dev.ingot.report.format.JsonFormat;
 import dev.ingot.system.Failure;
@@ -22,18 +23,17 @@ public final class ResultArtifact {
   public static final String TYPE = "application/vnd.dev.ingot.result.v1+json";
   public static final String REPORT = "application/json";
 
-  private static final int MAX_BYTES = 4 << 20;
-
   private ResultArtifact() {}
 
   /** One artifact, or several for a fleet whose report is over the limit. */
   public static List<Artifact> of(Report report, Optional<Cosign> signer) {
+    return ReportSize.split(report).stream().map(part -> artifact(part, signer)).toList();
+  }
+
+  private static Artifact artifact(Report report, Optional<Cosign> signer) {
     byte[] json = new JsonFormat().render(report).getBytes(UTF_8);
-    if (json.length > MAX_BYTES) {
-      if (report.targets().size() < 2) {
-        throw Failure.environment("cannot attach the result: it is larger than the limit of 4 MB");
-      }
-      return report.halves().stream().flatMap(half -> of(half, signer).stream()).toList();
+    if (json.length > ReportSize.MAX_STORED_BYTES) {
+      throw Failure.environment("cannot attach the result: it is larger than the limit of 4 MB");
     }
     List<Artifact.Part> parts =
         new ArrayList<>(List.of(new Artifact.Part("result.json", REPORT, json)));
@@ -52,6 +52,6 @@ public final class ResultArtifact {
             finished.toString(),
             "dev.ingot.status",
             String.valueOf(report.status()));
-    return List.of(new Artifact(TYPE, annotations, parts));
+    return new Artifact(TYPE, annotations, parts);
   }
 }

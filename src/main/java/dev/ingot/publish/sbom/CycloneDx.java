@@ -138,7 +138,7 @@ final class CycloneDx {
     Map<String, License> distinct = new LinkedHashMap<>();
     for (String text : declared) {
       License license = new License();
-      Optional<String> id = spdxId(LicenseName.usual(text)).or(() -> spdxId(text));
+      Optional<String> id = spdxId(LicenseName.canonical(text)).or(() -> spdxId(text));
       id.ifPresentOrElse(license::setId, () -> license.setName(text));
       distinct.put(id.orElse(text), license);
     }

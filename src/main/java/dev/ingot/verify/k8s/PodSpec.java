@@ -6,7 +6,7 @@ import dev.ingot.check.Stage;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Json;
 import dev.ingot.system.Text;
-import dev.ingot.verify.Grants;
+import dev.ingot.verify.HardwareInputs;
 import dev.ingot.verify.Verification;
 import dev.ingot.verify.fleet.Fleet;
 import java.time.Duration;
@@ -111,7 +111,7 @@ record PodSpec(Verification verification, KubeNode node, String nodeImage) {
         confine(container, role, verification.requireImage("k8s://").inRegistry());
       }
       if (role == Role.HARDWARE) {
-        for (Grants.Mount mount : verification.inputs().mounts()) {
+        for (HardwareInputs.Mount mount : verification.inputs().mounts()) {
           mount(spec, container, mount.source(), mount.destination(), mount.readOnly());
         }
         // The default of 64 MB is too little for the collectives of several cards.

@@ -2,7 +2,7 @@ package dev.ingot.verify.local;
 
 import dev.ingot.system.Failure;
 import dev.ingot.verify.ContainerShell;
-import dev.ingot.verify.Grants;
+import dev.ingot.verify.HardwareInputs;
 import dev.ingot.verify.Host;
 import dev.ingot.verify.ImageUnderTest;
 import dev.ingot.verify.Machine;
@@ -21,7 +21,7 @@ public record HostTarget() implements Target {
 
   @Override
   public void validate(Verification verification) {
-    for (Grants.Mount mount : verification.inputs().mounts()) {
+    for (HardwareInputs.Mount mount : verification.inputs().mounts()) {
       // Docker would create the directory, and the check would then find a mount.
       if (!Files.exists(Path.of(mount.source()))) {
         throw Failure.input("--mount: " + mount.source() + " does not exist");

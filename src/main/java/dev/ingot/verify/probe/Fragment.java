@@ -19,7 +19,7 @@ public record Fragment(String script, Duration timeout, boolean isLong) {
   public static Fragment of(String script, Duration timeout, Set<Probe.Option> options) {
     return new Fragment(
         script,
-        options.contains(Probe.Option.KEEPS_ITS_OWN_TIME) ? timeout.plus(GRACE) : timeout,
+        options.contains(Probe.Option.ENFORCES_TIMEOUT) ? timeout.plus(GRACE) : timeout,
         options.contains(Probe.Option.LONG_OUTPUT));
   }
 

@@ -110,7 +110,7 @@ public record VmTarget() implements Target {
             .filter(VmTarget::judgesTheBoot)
             .map(CheckDefinition::timeout)
             .max(Comparator.naturalOrder())
-            .orElse(UnitsCheck.USUAL_LIMIT);
+            .orElse(UnitsCheck.DEFAULT_BOOT_TIMEOUT);
     Optional<Finding> failure = vm.awaitBoot(timeout);
     verification.invocation().cleanup().throwIfStopping();
     return failure;

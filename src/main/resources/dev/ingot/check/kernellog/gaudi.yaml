@@ -1,4 +1,4 @@
-# docs/kernel-log.md explains the format.
+# docs/reference/kernel-log.md explains the format.
 - from: [habanalabs, "accel accel", hbl_, hlib_]
   rules:
     - status: fail

@@ -1,4 +1,4 @@
-# docs/kernel-log.md explains the format.
+# docs/reference/kernel-log.md explains the format.
 - from: [i915, "xe 0", "xe:", "[xe]", "[drm]"]
   rules:
     - status: fail

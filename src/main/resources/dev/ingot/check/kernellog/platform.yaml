@@ -1,4 +1,4 @@
-# The PCIe bus, the machine, and the log itself. docs/kernel-log.md explains the format.
+# The PCIe bus, the machine, and the log itself. docs/reference/kernel-log.md explains the format.
 - from: ["amdgpu 0", "habanalabs 0", "i915 0", "nvidia 0", "xe 0"]
   rules:
     - status: fail

@@ -1,4 +1,4 @@
-# docs/kernel-log.md explains the format.
+# docs/reference/kernel-log.md explains the format.
 - rules:
     - status: warn
       prominent: true

@@ -30,12 +30,14 @@ import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The vendors' bootable profiles, built by real dnf, DKMS and dracut from stand-in packages. */
+@Tag("slow")
 class BootcProfilesIT {
   private static final String GAUDI =
       "extends: [gaudi-bootc, parts/greenboot]\nvars: {greenboot-wait: '0'}\n";

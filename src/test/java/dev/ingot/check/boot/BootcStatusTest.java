@@ -86,6 +86,7 @@ class BootcStatusTest {
   }
 
   private static Optional<Finding> objection(Output answer) {
-    return BootcStatus.objection(answer, new BootcStatus.Wanted(Set.of(MANIFEST, CONFIG), SWITCH));
+    return BootcStatus.mismatch(
+        answer, new BootcStatus.ExpectedImage(Set.of(MANIFEST, CONFIG), SWITCH));
   }
 }

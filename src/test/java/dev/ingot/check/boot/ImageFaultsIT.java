@@ -9,10 +9,12 @@ import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Ingot;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** debian-boot passes in a container, and each fault that is put into it is named. */
+@Tag("slow")
 class ImageFaultsIT {
   @TempDir static Path directory;
   private static String image;

@@ -61,8 +61,8 @@ class ChecksLabelTest {
             .suite();
 
     assertThat(suite.required()).containsExactly(Stage.IMAGE, Stage.HARDWARE);
-    assertThat(suite.proofOf(Stage.IMAGE)).containsExactly("a");
-    assertThat(suite.proofOf(Stage.HARDWARE)).isEmpty();
+    assertThat(suite.requiredChecks(Stage.IMAGE)).containsExactly("a");
+    assertThat(suite.requiredChecks(Stage.HARDWARE)).isEmpty();
   }
 
   @Test

@@ -132,7 +132,8 @@ class LockFileTest {
   void eachMirrorIsAskedForTheLockedDigestAndBootstrapIsNotUsed() throws IOException {
     lock(PROFILE, AMD, "git=1");
 
-    assertThat(file(PROFILE).forBuilding(AMD).orElseThrow().narrow(profile(PROFILE).base().from()))
+    assertThat(
+            file(PROFILE).forBuilding(AMD).orElseThrow().pinBases(profile(PROFILE).base().from()))
         .extracting(source -> source.value().toString())
         .containsExactly(
             "mirror.example.com/debian@" + MANIFEST, "docker.io/library/debian@" + MANIFEST);

@@ -18,10 +18,12 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** With {@code -Dingot.picture=docs/report.png} it also takes the picture for the docs. */
+@Tag("slow")
 class HtmlReportIT {
   /** The least contrast, as WCAG defines it, of any text on the page. */
   private static final String LEAST_CONTRAST =

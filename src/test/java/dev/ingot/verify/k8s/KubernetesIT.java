@@ -15,10 +15,12 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two real kubelets, of which n2 has lost its card. Ingot has only the shipped role. */
+@Tag("slow")
 class KubernetesIT {
   private static Lab lab;
   private static Cluster cluster;

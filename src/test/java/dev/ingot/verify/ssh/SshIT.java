@@ -20,10 +20,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A real sshd, which acts as a different machine at each of its addresses. */
+@Tag("slow")
 class SshIT {
   private static final String XID =
       "[ 70.1] NVRM: Xid (PCI:0000:9b:00): 79, GPU has fallen off the bus.";

@@ -4,7 +4,7 @@ import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.ScalarSchema;
 
 /** The valid names of modules, units and kernel arguments. */
-public final class Names {
+public final class BootNames {
   /** The kernel uses underscores in a module's name, even if its file name has dashes. */
   public static final ScalarSchema<String> MODULE =
       ScalarSchema.matching("\\w[\\w-]{0,63}", "a module's name, with no directory and no .ko")
@@ -26,5 +26,5 @@ public final class Names {
                   "one argument for each item, such as iommu=pt or name=\"a b\""))
           .distinct();
 
-  private Names() {}
+  private BootNames() {}
 }

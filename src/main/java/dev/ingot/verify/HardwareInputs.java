@@ -16,9 +16,9 @@ import java.util.regex.Matcher;
  * The values of {@code --env} and {@code --mount}, for hardware checks. An image's label cannot
  * request either.
  */
-public record Grants(Map<String, String> variables, List<Mount> mounts) {
+public record HardwareInputs(Map<String, String> variables, List<Mount> mounts) {
 
-  public static final Grants NONE = new Grants(Map.of(), List.of());
+  public static final HardwareInputs NONE = new HardwareInputs(Map.of(), List.of());
 
   /** A directory or file of the machine that is mounted into the container. */
   public record Mount(String source, String destination, boolean readOnly) {
@@ -36,7 +36,7 @@ public record Grants(Map<String, String> variables, List<Mount> mounts) {
   }
 
   /** Takes the values of {@code names} from the environment, where ps does not show them. */
-  public static Grants of(List<String> names, List<Mount> mounts, Environment environment) {
+  public static HardwareInputs of(List<String> names, List<Mount> mounts, Environment environment) {
     Map<String, String> variables = new HashMap<>();
     for (String name : names) {
       if (name.contains("=")) {
@@ -52,7 +52,7 @@ public record Grants(Map<String, String> variables, List<Mount> mounts) {
               .get(name)
               .orElseThrow(() -> Failure.input("--env " + name + ": the variable is not set")));
     }
-    return new Grants(variables, mounts);
+    return new HardwareInputs(variables, mounts);
   }
 
   /** The same shell with the variables. They are sent with the script, never as arguments. */
