@@ -13,7 +13,7 @@ import dev.ingot.profile.Profile;
 import dev.ingot.profile.lock.Lock;
 import dev.ingot.profile.lock.LockFile;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Invocation;
 import dev.ingot.yaml.Located;
 import java.util.List;
@@ -88,7 +88,7 @@ public record Builder(Invocation invocation, Engines engines, Stores stores) {
       foundation =
           new FoundationResolver(job, destination).resolve(Plan.bases(profile, job.lock()));
     } catch (Failure e) {
-      throw job.lock().isPresent() && e.fault() == Fault.IMAGE
+      throw job.lock().isPresent() && e.kind() == FailureKind.IMAGE
           ? Failure.image(
               e.getMessage()
                   + "\nThe build is locked. If a locked version is gone or no longer wanted, run \"ingot lock\" again.")

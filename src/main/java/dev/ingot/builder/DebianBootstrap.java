@@ -93,7 +93,7 @@ final class DebianBootstrap {
           "bootstrap:debian/" + suite + " needs mmdebstrap, which is not on PATH");
     }
     invocation.progress().note("Making Debian " + suite + " with mmdebstrap");
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory()) {
+    try (Cleanup.Resource<Path> scratch = invocation.scratchDirectory()) {
       Path tar = scratch.value().resolve("root.tar");
       Command script =
           Command.of("sh", "-c", Resources.text(DebianBootstrap.class, "bootstrap.sh"), "bootstrap")

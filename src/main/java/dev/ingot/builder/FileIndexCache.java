@@ -32,7 +32,7 @@ final class FileIndexCache {
   private static final List<String> KEPT_FILES =
       Stream.concat(
               Stream.of(TrustStoreLayout.values())
-                  .flatMap(layout -> Stream.of(layout.bundle(), layout.javaRoots())),
+                  .flatMap(layout -> Stream.of(layout.bundle(), layout.javaTrustStore())),
               Stream.of(Accounts.USERS, Accounts.GROUPS))
           .toList();
 

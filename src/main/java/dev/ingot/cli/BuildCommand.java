@@ -53,6 +53,10 @@ final class BuildCommand implements Runnable {
 
   @Override
   public void run() {
+    if (push == null) {
+      ingot.engines().connectInBackground();
+    }
+
     Environment environment = ingot.invocation().environment();
     BuildOptions options =
         new BuildOptions(

@@ -7,7 +7,7 @@ import dev.ingot.engine.Engines;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.SafeFiles;
 import dev.ingot.system.Text;
 import dev.ingot.verify.vm.Qemu;
@@ -39,7 +39,7 @@ final class DoctorCommand implements Callable<Integer> {
     check("kubectl", () -> client("kubectl", "k8s://", "it, and point it at the cluster"));
     ready &= check("State directory", () -> writable(environment.stateDirectory()));
     ready &= check("Cache directory", () -> writable(environment.cacheDirectory()));
-    return ready ? 0 : Fault.ENVIRONMENT.exitCode();
+    return ready ? 0 : FailureKind.ENVIRONMENT.exitCode();
   }
 
   /** Only the engine that Ingot would use has to work. */

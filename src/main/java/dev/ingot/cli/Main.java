@@ -11,7 +11,7 @@ import dev.ingot.oci.Reference;
 import dev.ingot.report.format.ReportFile;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Invocation;
 import dev.ingot.verify.HardwareInputs;
 import dev.ingot.yaml.ScalarSchema;
@@ -61,7 +61,7 @@ public final class Main {
       return commandLine(invocation, terminal, arguments).execute(arguments);
     } catch (OutOfMemoryError e) {
       terminal.error("out of memory. Allow more with INGOT_JAVA_OPTS=-Xmx1g");
-      return Fault.ENVIRONMENT.exitCode();
+      return FailureKind.ENVIRONMENT.exitCode();
     }
   }
 
@@ -112,16 +112,16 @@ public final class Main {
     CommandLine command = error.getCommandLine();
     CommandLine.UnmatchedArgumentException.printSuggestions(error, command.getErr());
     terminal.error("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    return Fault.INPUT.exitCode();
+    return FailureKind.INPUT.exitCode();
   }
 
   private static int explain(Exception error, Invocation invocation, Terminal terminal) {
     if (invocation.cleanup().isStopping()) {
-      return Fault.ENVIRONMENT.exitCode(); // An error after a signal is caused by the signal.
+      return FailureKind.ENVIRONMENT.exitCode(); // An error after a signal is caused by the signal.
     }
     if (error instanceof Failure failure) {
       terminal.error(failure.getMessage());
-      return failure.fault().exitCode();
+      return failure.kind().exitCode();
     }
     // Never exit 1, which would tell a pipeline that the image is at fault.
     terminal.error(
@@ -129,6 +129,6 @@ public final class Main {
     if (invocation.environment().get("INGOT_DEBUG").isPresent()) {
       error.printStackTrace(terminal.err());
     }
-    return Fault.ENVIRONMENT.exitCode();
+    return FailureKind.ENVIRONMENT.exitCode();
   }
 }

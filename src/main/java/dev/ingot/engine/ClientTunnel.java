@@ -37,7 +37,7 @@ final class ClientTunnel {
     Cleanup cleanup = new Cleanup(invocation.progress()::warn);
     invocation.cleanup().defer(cleanup::close);
     this.processes = new Processes(invocation.environment(), cleanup);
-    ServerSocketChannel server = cleanup.hold(this::listen, IOUtils::closeQuietly).value();
+    ServerSocketChannel server = cleanup.acquire(this::listen, IOUtils::closeQuietly).value();
     Threads.inBackground(() -> accept(server));
   }
 

@@ -97,7 +97,7 @@ final class EngineApi {
     this.socket =
         invocation
             .cleanup()
-            .hold(() -> new EngineSocket(path, error), IOUtils::closeQuietly)
+            .acquire(() -> new EngineSocket(path, error), IOUtils::closeQuietly)
             .value();
     this.client = DockerClientImpl.getInstance(new Config(), socket);
     this.address = address;

@@ -33,7 +33,7 @@ public final class EngineSelfTest {
   /** Returns if both work, and otherwise fails with the engine's error message. */
   public static void buildAndRun(Invocation invocation, Engine engine) {
     String name = "localhost/ingot/self-test:" + UUID.randomUUID();
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory()) {
+    try (Cleanup.Resource<Path> scratch = invocation.scratchDirectory()) {
       Path context = scratch.value();
       Path file = writeContext(invocation, context);
       Command build =

@@ -180,7 +180,10 @@ public final class Http {
             .disableRedirectHandling()
             .disableContentCompression()
             .disableCookieManagement();
-    return invocation.cleanup().hold(builder::build, it -> it.close(CloseMode.IMMEDIATE)).value();
+    return invocation
+        .cleanup()
+        .acquire(builder::build, it -> it.close(CloseMode.IMMEDIATE))
+        .value();
   }
 
   private static HttpClientContext contextFor(Optional<Proxies.Proxy> proxy) {

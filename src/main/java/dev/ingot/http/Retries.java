@@ -1,7 +1,7 @@
 package dev.ingot.http;
 
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Invocation;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -91,7 +91,7 @@ public final class Retries {
       invocation.cleanup().throwIfStopping();
       String message = "cannot " + action + ": " + reason(error);
       if (isBadCertificate(error)) {
-        throw new Failure(Fault.ENVIRONMENT, message, error);
+        throw new Failure(FailureKind.ENVIRONMENT, message, error);
       }
       if (isNotTls(error) || (!reached && isUnreachable(error))) {
         throw new Unavailable(message, error);

@@ -1,7 +1,7 @@
 package dev.ingot.http;
 
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,7 @@ public final class Unavailable extends Failure {
   }
 
   Unavailable(String message, @Nullable Throwable cause) {
-    super(Fault.ENVIRONMENT, message, cause);
+    super(FailureKind.ENVIRONMENT, message, cause);
   }
 
   /** True if the registry did not respond, and false if it said that it has no such image. */

@@ -71,7 +71,7 @@ final class SettingsKeys {
     if (PythonKeys.read(profile).isUsed()) {
       env.computeIfPresent("PATH", (name, path) -> Python.BIN + ":" + path);
     }
-    return profile.list(TrustKeys.TRUST).isEmpty() ? env : TrustVariables.and(env);
+    return profile.list(TrustKeys.TRUST).isEmpty() ? env : TrustVariables.withOverrides(env);
   }
 
   private static String labelName(String name) {

@@ -52,7 +52,7 @@ final class TrustKeys {
   static void warn(Values profile, Consumer<String> warnings) {
     for (Located<CaCertificate> ca : read(profile)) {
       ca.value()
-          .concerns(Instant.now())
+          .warnings(Instant.now())
           .forEach(text -> warnings.accept(ca.location() + ": " + text));
     }
   }

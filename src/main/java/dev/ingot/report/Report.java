@@ -9,7 +9,7 @@ import dev.ingot.check.Status;
 import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.check.suite.Suite;
 import dev.ingot.oci.Digest;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -83,15 +83,15 @@ public record Report(
   }
 
   /** Who is at fault, if the run must not count as a success. */
-  public Optional<Fault> fault(Set<Stage> required, boolean strict) {
+  public Optional<FailureKind> fault(Set<Stage> required, boolean strict) {
     if (checks()
         .anyMatch(
             check -> check.blames(Blame.IMAGE) || (strict && check.status() == Status.WARN))) {
-      return Optional.of(Fault.IMAGE);
+      return Optional.of(FailureKind.IMAGE);
     }
     boolean failedOrErred = checks().anyMatch(check -> check.status().compareTo(Status.WARN) < 0);
     return failedOrErred || unproven.stream().anyMatch(required::contains)
-        ? Optional.of(Fault.ENVIRONMENT)
+        ? Optional.of(FailureKind.ENVIRONMENT)
         : Optional.empty();
   }
 

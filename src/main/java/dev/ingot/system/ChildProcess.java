@@ -16,14 +16,14 @@ public final class ChildProcess implements AutoCloseable {
   private static final int KEPT_STDERR_CHARS = 8 << 10;
   private static final Duration GRACE = Duration.ofSeconds(5);
 
-  private final Cleanup.Held<Process> resource;
+  private final Cleanup.Resource<Process> resource;
   private final Process process;
   private final StringBuilder stderr = new StringBuilder();
   private final Thread stderrReader;
   private CompletableFuture<Boolean> timer = new CompletableFuture<>();
   private volatile boolean timedOut;
 
-  ChildProcess(Cleanup.Held<Process> resource, Supplier<InputStream> input) {
+  ChildProcess(Cleanup.Resource<Process> resource, Supplier<InputStream> input) {
     this.resource = resource;
     this.process = resource.value();
     Threads.inBackground(() -> writeStdin(input));

@@ -61,7 +61,7 @@ public final class Cleanup implements AutoCloseable {
   }
 
   /** A resource with the task that releases it. */
-  public record Held<T>(T value, Task release) implements AutoCloseable {
+  public record Resource<T>(T value, Task release) implements AutoCloseable {
     @Override
     public void close() {
       release.close();
@@ -77,10 +77,10 @@ public final class Cleanup implements AutoCloseable {
   /**
    * Acquires a resource and registers its release atomically. A signal waits for it, so be quick.
    */
-  public synchronized <T> Held<T> hold(Supplier<T> acquire, Consumer<T> release) {
+  public synchronized <T> Resource<T> acquire(Supplier<T> acquire, Consumer<T> release) {
     throwIfStopping();
     T value = acquire.get();
-    return new Held<>(value, push(() -> release.accept(value)));
+    return new Resource<>(value, push(() -> release.accept(value)));
   }
 
   public boolean isStopping() {

@@ -13,23 +13,23 @@ import org.jspecify.annotations.Nullable;
 public class Failure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final Fault fault;
+  private final FailureKind kind;
 
-  public Failure(Fault fault, String message, @Nullable Throwable cause) {
+  public Failure(FailureKind kind, String message, @Nullable Throwable cause) {
     super(message, cause);
-    this.fault = fault;
+    this.kind = kind;
   }
 
   public static Failure image(String message) {
-    return new Failure(Fault.IMAGE, message, null);
+    return new Failure(FailureKind.IMAGE, message, null);
   }
 
   public static Failure input(String message) {
-    return new Failure(Fault.INPUT, message, null);
+    return new Failure(FailureKind.INPUT, message, null);
   }
 
   public static Failure environment(String message) {
-    return new Failure(Fault.ENVIRONMENT, message, null);
+    return new Failure(FailureKind.ENVIRONMENT, message, null);
   }
 
   /** For a caught InterruptedException. Sets the thread's interrupt flag again. */
@@ -49,7 +49,7 @@ public class Failure extends RuntimeException {
 
   /** Reads "cannot ACTION: reason", as in {@code io("write " + file, e)}. */
   public static Failure io(String action, IOException cause) {
-    return new Failure(Fault.ENVIRONMENT, "cannot " + action + ": " + reason(cause), cause);
+    return new Failure(FailureKind.ENVIRONMENT, "cannot " + action + ": " + reason(cause), cause);
   }
 
   /** A readable cause. The message of Java's file exceptions is only a path. */
@@ -66,8 +66,8 @@ public class Failure extends RuntimeException {
     return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
   }
 
-  public Fault fault() {
-    return fault;
+  public FailureKind kind() {
+    return kind;
   }
 
   @Override

@@ -15,13 +15,13 @@ public record Invocation(
   }
 
   /** A new private directory, removed when it is closed or the run ends. */
-  public Cleanup.Held<Path> scratchDirectory() {
+  public Cleanup.Resource<Path> scratchDirectory() {
     return scratchDirectoryIn(environment.temporaryDirectory());
   }
 
   /** The same under {@code parent}, for when {@code TMPDIR} is unsuitable. */
-  public Cleanup.Held<Path> scratchDirectoryIn(Path parent) {
-    return cleanup.hold(() -> createScratchDirectory(parent), SafeFiles::deleteTree);
+  public Cleanup.Resource<Path> scratchDirectoryIn(Path parent) {
+    return cleanup.acquire(() -> createScratchDirectory(parent), SafeFiles::deleteTree);
   }
 
   private static Path createScratchDirectory(Path parent) {

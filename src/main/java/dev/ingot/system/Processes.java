@@ -96,7 +96,7 @@ public final class Processes {
 
   private ChildProcess launch(ProcessBuilder builder, Command command) {
     return new ChildProcess(
-        cleanup.hold(() -> spawn(builder, command), ChildProcess::stopTree), command.input());
+        cleanup.acquire(() -> spawn(builder, command), ChildProcess::stopTree), command.input());
   }
 
   private Path locate(String program) {

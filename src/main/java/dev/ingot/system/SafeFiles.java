@@ -33,8 +33,8 @@ public final class SafeFiles {
   public static void write(Cleanup cleanup, Path file, Content content) {
     Path directory = Objects.requireNonNull(file.toAbsolutePath().getParent());
     Path partial = directory.resolve(".ingot-" + UUID.randomUUID() + ".tmp");
-    try (Cleanup.Held<FileChannel> channel =
-        cleanup.hold(() -> create(partial, file), unused -> deleteTree(partial))) {
+    try (Cleanup.Resource<FileChannel> channel =
+        cleanup.acquire(() -> create(partial, file), unused -> deleteTree(partial))) {
       try (OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel.value()))) {
         content.writeTo(out);
         out.flush();

@@ -63,7 +63,7 @@ public record CaCertificate(X509Certificate certificate) {
   }
 
   /** Warnings that say why trusting it may not work. */
-  public List<String> concerns(Instant now) {
+  public List<String> warnings(Instant now) {
     List<String> warnings = new ArrayList<>();
     Instant start = certificate.getNotBefore().toInstant();
     Instant end = certificate.getNotAfter().toInstant();

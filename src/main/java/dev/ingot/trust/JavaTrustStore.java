@@ -34,7 +34,7 @@ public final class JavaTrustStore {
   /**
    * The store with more certificates. Empty if it is damaged, has keys, or has a custom password.
    */
-  public static Optional<byte[]> with(byte[] cacerts, List<CaCertificate> added) {
+  public static Optional<byte[]> withCertificates(byte[] cacerts, List<CaCertificate> added) {
     try {
       KeyStore store = KeyStore.getInstance("JKS"); // It reads PKCS#12 too.
       store.load(new ByteArrayInputStream(cacerts), PASSWORD.toCharArray());
@@ -56,7 +56,7 @@ public final class JavaTrustStore {
   }
 
   /** The root certificates of the Java that runs Ingot. */
-  public static List<CaCertificate> own() {
+  public static List<CaCertificate> defaultCertificates() {
     try {
       TrustManagerFactory factory =
           TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

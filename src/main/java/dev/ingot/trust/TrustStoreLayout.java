@@ -16,13 +16,13 @@ public enum TrustStoreLayout {
   private final String anchors;
   private final String bundle;
   private final String hashedDirectory;
-  private final String javaRoots;
+  private final String javaTrustStore;
 
-  TrustStoreLayout(String anchors, String bundle, String hashedDirectory, String javaRoots) {
+  TrustStoreLayout(String anchors, String bundle, String hashedDirectory, String javaTrustStore) {
     this.anchors = anchors;
     this.bundle = bundle;
     this.hashedDirectory = hashedDirectory;
-    this.javaRoots = javaRoots;
+    this.javaTrustStore = javaTrustStore;
   }
 
   /** The directory from which the distribution's update command generates the other files. */
@@ -38,7 +38,7 @@ public enum TrustStoreLayout {
     return hashedDirectory;
   }
 
-  public String javaRoots() {
-    return javaRoots;
+  public String javaTrustStore() {
+    return javaTrustStore;
   }
 }

@@ -21,7 +21,7 @@ public final class TrustVariables {
   private TrustVariables() {}
 
   /** All the variables set to {@link #BUNDLE}, plus {@code others}, which take precedence. */
-  public static Map<String, String> and(Map<String, String> others) {
+  public static Map<String, String> withOverrides(Map<String, String> others) {
     Map<String, String> all = new LinkedHashMap<>();
     NAMES.forEach(name -> all.put(name, BUNDLE));
     all.putAll(others);

@@ -177,7 +177,7 @@ class OverlayIT {
         "version: 1\nname: p\nbase: {from: 'oci:base'}\ntrust: {certificates: root.crt}");
 
     assertThat(Ingot.in(directory).run("build", "p.yaml", "--push=oci:out").expect(2).stderr())
-        .contains("p.yaml:4:", "root.crt holds a private key");
+        .contains("p.yaml:4:", "root.crt contains a private key");
     assertThat(directory.resolve("out")).doesNotExist();
   }
 

@@ -9,7 +9,7 @@ import dev.ingot.rig.Shell;
 import dev.ingot.rig.Tools;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Invocation;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -148,7 +148,7 @@ class EnginesIT {
     assertThatThrownBy(engines(EngineChoice.AUTO)::find)
         .hasMessageContainingAll("the engine that " + variable + " names", "dead.sock")
         .isInstanceOfSatisfying(
-            Failure.class, e -> assertThat(e.fault()).isEqualTo(Fault.ENVIRONMENT));
+            Failure.class, e -> assertThat(e.kind()).isEqualTo(FailureKind.ENVIRONMENT));
   }
 
   @Test

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Json;
 import java.io.IOException;
 import java.util.List;
@@ -94,7 +94,7 @@ class ManifestTest {
       try {
         assertThat(parser.apply(bytes)).isEqualTo(bytes);
       } catch (Failure e) {
-        assertThat(e.fault()).isEqualTo(Fault.ENVIRONMENT);
+        assertThat(e.kind()).isEqualTo(FailureKind.ENVIRONMENT);
       }
     }
   }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -90,7 +90,7 @@ class ReferenceTest {
       try {
         reference = Reference.parse(text.toString());
       } catch (Failure e) {
-        assertThat(e.fault()).isEqualTo(Fault.INPUT);
+        assertThat(e.kind()).isEqualTo(FailureKind.INPUT);
         continue;
       }
       assertThat(Reference.parse(reference.toString())).as(text.toString()).isEqualTo(reference);

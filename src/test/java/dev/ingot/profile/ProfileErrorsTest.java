@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -127,7 +127,7 @@ class ProfileErrorsTest {
 
   private String errorFor(String yaml) {
     Failure failure = catchThrowableOfType(Failure.class, () -> load(yaml));
-    assertThat(failure.fault()).isEqualTo(Fault.INPUT);
+    assertThat(failure.kind()).isEqualTo(FailureKind.INPUT);
     return failure.getMessage().replace(directory + "/", "");
   }
 }

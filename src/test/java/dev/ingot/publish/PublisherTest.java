@@ -37,7 +37,7 @@ import dev.ingot.report.format.JsonFormat;
 import dev.ingot.rig.RecordingProgress;
 import dev.ingot.rig.Shell;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Json;
 import dev.ingot.system.SafeFiles;
@@ -314,17 +314,17 @@ class PublisherTest {
   }
 
   private void assertGateClosed(String reason) {
-    assertRefused(Fault.IMAGE, reason);
+    assertRefused(FailureKind.IMAGE, reason);
   }
 
   private void assertStopped(String... words) {
-    assertRefused(Fault.ENVIRONMENT, words);
+    assertRefused(FailureKind.ENVIRONMENT, words);
   }
 
-  private void assertRefused(Fault fault, String... words) {
+  private void assertRefused(FailureKind fault, String... words) {
     Failure failure = catchThrowableOfType(Failure.class, () -> publish("candidates", "release"));
     assertThat(failure).hasMessageContainingAll(words);
-    assertThat(failure.fault()).isEqualTo(fault);
+    assertThat(failure.kind()).isEqualTo(fault);
     assertThat(directory.resolve("release")).doesNotExist();
   }
 

@@ -43,7 +43,7 @@ class CleanupTest {
   void releasesWhatWasBeingAcquiredWhenItBeganToStop() throws InterruptedException {
     Thread closing = new Thread(cleanup::close);
 
-    cleanup.hold(
+    cleanup.acquire(
         () -> {
           closing.start();
           Await.until("the stop", cleanup::isStopping);
@@ -59,7 +59,7 @@ class CleanupTest {
   void acquiresNothingOnceItIsStopping() {
     cleanup.close();
 
-    assertThatThrownBy(() -> cleanup.hold(() -> events.add("acquired"), unused -> {}))
+    assertThatThrownBy(() -> cleanup.acquire(() -> events.add("acquired"), unused -> {}))
         .hasMessage("interrupted");
     assertThat(events).isEmpty();
   }
@@ -74,7 +74,7 @@ class CleanupTest {
               signal.start();
               Await.until("the signal", cleanup::isStopping);
               cleanup
-                  .hold(() -> events.add("rm started"), unused -> events.add("rm ended"))
+                  .acquire(() -> events.add("rm started"), unused -> events.add("rm ended"))
                   .close();
             });
 

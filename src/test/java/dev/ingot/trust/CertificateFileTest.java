@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ingot.rig.Shell;
 import dev.ingot.rig.TestCa;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -118,7 +118,8 @@ class CertificateFileTest {
   @MethodSource("refusedForms")
   void namesTheCauseOfARefusal(String form, byte[] content, String cause) {
     assertThatThrownBy(() -> read(content))
-        .isInstanceOfSatisfying(Failure.class, e -> assertThat(e.fault()).isEqualTo(Fault.INPUT))
+        .isInstanceOfSatisfying(
+            Failure.class, e -> assertThat(e.kind()).isEqualTo(FailureKind.INPUT))
         .hasMessageStartingWith("root.any " + cause);
   }
 
@@ -149,15 +150,15 @@ class CertificateFileTest {
     CaCertificate plain =
         new CaCertificate(read(openssl("req -x509 -days 365 -key $KEY -subj /CN=Plain")).get(0));
 
-    assertThat(root.concerns(end.minus(Duration.ofDays(31)))).isEmpty();
-    assertThat(root.concerns(end.minus(Duration.ofDays(29))))
+    assertThat(root.warnings(end.minus(Duration.ofDays(31)))).isEmpty();
+    assertThat(root.warnings(end.minus(Duration.ofDays(29))))
         .singleElement()
         .asString()
         .startsWith("\"One\" expires on");
-    assertThat(root.concerns(end.plusSeconds(1))).singleElement().asString().contains("expired on");
-    assertThat(root.concerns(Instant.EPOCH)).singleElement().asString().contains("not valid until");
-    assertThat(server.concerns(Instant.now())).singleElement().asString().contains("is not a CA");
-    assertThat(plain.concerns(Instant.now()))
+    assertThat(root.warnings(end.plusSeconds(1))).singleElement().asString().contains("expired on");
+    assertThat(root.warnings(Instant.EPOCH)).singleElement().asString().contains("not valid until");
+    assertThat(server.warnings(Instant.now())).singleElement().asString().contains("is not a CA");
+    assertThat(plain.warnings(Instant.now()))
         .singleElement()
         .asString()
         .contains("lacks the Key Usage");

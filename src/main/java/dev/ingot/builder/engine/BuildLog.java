@@ -2,7 +2,7 @@ package dev.ingot.builder.engine;
 
 import dev.ingot.builder.plan.Step;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Progress;
 import dev.ingot.system.Redactor;
 import java.util.ArrayDeque;
@@ -93,7 +93,7 @@ final class BuildLog {
     // Files that cannot be added are the profile's fault; a program that never ran is not.
     boolean stepAtFault = exitStatus != null || current.action() instanceof Step.AddFiles;
     return new Failure(
-        stepAtFault && externalCause.isEmpty() ? Fault.IMAGE : Fault.ENVIRONMENT,
+        stepAtFault && externalCause.isEmpty() ? FailureKind.IMAGE : FailureKind.ENVIRONMENT,
         "%s: the step \"%s\" failed%s%s%s"
             .formatted(
                 current.location(),

@@ -58,8 +58,8 @@ public record EngineBuild(BuildJob job, Engine engine) {
 
   private EngineImage build(
       Containerfile containerfile, Map<String, String> arguments, List<Secret> secrets) {
-    try (Cleanup.Held<Path> scratch = job.invocation().scratchDirectory();
-        Cleanup.Held<Path> secretDirectory = job.invocation().scratchDirectory()) {
+    try (Cleanup.Resource<Path> scratch = job.invocation().scratchDirectory();
+        Cleanup.Resource<Path> secretDirectory = job.invocation().scratchDirectory()) {
       Path context = scratch.value().resolve("context");
       Path idFile = scratch.value().resolve("id");
       containerfile.context().writeTo(context);

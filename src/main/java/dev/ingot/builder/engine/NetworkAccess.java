@@ -64,7 +64,9 @@ final class NetworkAccess {
     List<Secret> secrets = new ArrayList<>(List.of(Secret.of(StepMounts.NETWORK_SCRIPT, script)));
     if (!roots.isEmpty()) {
       secrets.add(Secret.of(StepMounts.OWN_SECRET + "roots", pem(roots)));
-      secrets.add(Secret.of(StepMounts.OWN_SECRET + "public-roots", pem(JavaTrustStore.own())));
+      secrets.add(
+          Secret.of(
+              StepMounts.OWN_SECRET + "public-roots", pem(JavaTrustStore.defaultCertificates())));
     }
     return secrets;
   }

@@ -54,7 +54,7 @@ public record Overlay(Invocation invocation, Compression compression) {
   }
 
   private NewLayer putLayer(List<Entry> entries, Store store) {
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory()) {
+    try (Cleanup.Resource<Path> scratch = invocation.scratchDirectory()) {
       NewLayer layer =
           NewLayer.write(
               scratch.value().resolve("finish"), compression, new EntryTar(entries)::writeTo);

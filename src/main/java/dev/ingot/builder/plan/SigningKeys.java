@@ -60,7 +60,7 @@ public final class SigningKeys {
       return fetcher.apply(url);
     } catch (Failure e) {
       throw new Failure(
-          e.fault(),
+          e.kind(),
           "%s: %s\nA key may also be a file, or a mirror's address. \"ingot show\" prints any vars that choose it."
               .formatted(location, e.getMessage()),
           e);

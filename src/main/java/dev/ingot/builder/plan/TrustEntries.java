@@ -96,11 +96,11 @@ final class TrustEntries {
   }
 
   private void addToJava(List<CaCertificate> roots) {
-    String path = base.resolve(layout.javaRoots());
+    String path = base.resolve(layout.javaTrustStore());
     if (path.startsWith("/etc/") && base.at(path).isPresent()) {
       base.at(path)
           .flatMap(Inode::content)
-          .flatMap(store -> JavaTrustStore.with(store, roots))
+          .flatMap(store -> JavaTrustStore.withCertificates(store, roots))
           .ifPresentOrElse(
               store -> replace(path, store),
               () ->

@@ -41,6 +41,6 @@ public final class TrustStep {
         roots.stream().map(root -> root.value().name()).collect(Collectors.joining(", "));
     List<Step> steps = new ArrayList<>(plan.foundation().steps());
     steps.add(0, new Step("trust: " + Step.summary(names), roots.get(0).location(), run));
-    return plan.withFoundation(TrustVariables.and(plan.foundation().buildEnv()), steps);
+    return plan.withFoundation(TrustVariables.withOverrides(plan.foundation().buildEnv()), steps);
   }
 }

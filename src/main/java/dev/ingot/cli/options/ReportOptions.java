@@ -8,7 +8,7 @@ import dev.ingot.report.format.ConsoleFormat;
 import dev.ingot.report.format.ReportFile;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,7 +42,7 @@ public final class ReportOptions {
     List<Consumer<Report>> writers = new ArrayList<>();
     files.forEach(file -> writers.add(it -> file.write(it, cleanup)));
     writers.addAll(stores);
-    List<Fault> faults = new ArrayList<>();
+    List<FailureKind> faults = new ArrayList<>();
     report.fault(required, strict).ifPresent(faults::add);
     for (Consumer<Report> writer : writers) {
       try {
@@ -50,10 +50,10 @@ public final class ReportOptions {
       } catch (Failure e) {
         cleanup.throwIfStopping();
         ingot.terminal().error(e.getMessage());
-        faults.add(e.fault());
+        faults.add(e.kind());
       }
     }
     // A fault of the image takes priority over the others.
-    return faults.stream().mapToInt(Fault::exitCode).min().orElse(0);
+    return faults.stream().mapToInt(FailureKind::exitCode).min().orElse(0);
   }
 }

@@ -52,7 +52,7 @@ final class ArchiveWriter {
         IOSupplier<InputStream> content =
             () -> Streams.metered(image.store().openBlob(layer), transfer::advance);
         if (layer.mediaType().endsWith("zstd")) {
-          Cleanup.Held<Path> scratch = invocation.scratchDirectory();
+          Cleanup.Resource<Path> scratch = invocation.scratchDirectory();
           temporaryFiles.register(scratch::close);
           addDecompressed(tar, nameOf(layer), content, scratch.value());
         } else {

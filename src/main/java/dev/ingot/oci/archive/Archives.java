@@ -41,7 +41,7 @@ public final class Archives {
    */
   public StoredImage read(InputStream saveTar, Store into, ExportOptions options) {
     Copier copier = new Copier(invocation);
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory();
+    try (Cleanup.Resource<Path> scratch = invocation.scratchDirectory();
         Workers uploaders = new Workers(Copier.PARALLEL_BLOBS)) {
       List<Future<?>> uploads = new ArrayList<>();
       BiConsumer<Store, Descriptor> upload =

@@ -10,7 +10,7 @@ import dev.ingot.oci.store.Artifact;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Json;
 import dev.ingot.system.Processes;
@@ -100,7 +100,7 @@ public final class Cosign {
     if (!isBundle(bundle)) {
       return false;
     }
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory()) {
+    try (Cleanup.Resource<Path> scratch = invocation.scratchDirectory()) {
       Path signature = Files.write(scratch.value().resolve("bundle"), bundle);
       Path file = Files.write(scratch.value().resolve("content"), content);
       Command command =
@@ -127,7 +127,7 @@ public final class Cosign {
   }
 
   private byte[] bundle(byte[] content, List<String> verb) {
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectory()) {
+    try (Cleanup.Resource<Path> scratch = invocation.scratchDirectory()) {
       Path signature = scratch.value().resolve("bundle");
       Path file = Files.write(scratch.value().resolve("content"), content);
       Command command =
@@ -162,7 +162,7 @@ public final class Cosign {
             .errorLine()
             .replace("error during command execution: ", "");
     return new Failure(
-        remote ? Fault.ENVIRONMENT : Fault.INPUT,
+        remote ? FailureKind.ENVIRONMENT : FailureKind.INPUT,
         "%s: cosign cannot use the key: %s\n%s."
             .formatted(option, Text.shorten(reason, 400), advice),
         null);

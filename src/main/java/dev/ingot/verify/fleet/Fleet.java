@@ -70,7 +70,7 @@ public record Fleet(
   /** Starts {@code command}, which must lead to a shell that reads standard input. */
   public Session connect(Command command, Duration timeout, Cleanup scope) {
     Session session =
-        scope.hold(() -> new Session(invocation, command, largeOutputs), Session::close).value();
+        scope.acquire(() -> new Session(invocation, command, largeOutputs), Session::close).value();
     session.awaitShell(timeout);
     return session;
   }

@@ -85,7 +85,7 @@ public record SshTarget(
     try {
       return fleet.connect(ssh, fleet.startTimeout(), scope);
     } catch (Failure e) {
-      throw new Failure(e.fault(), e.getMessage() + "\n" + HINT, e);
+      throw new Failure(e.kind(), e.getMessage() + "\n" + HINT, e);
     }
   }
 }

@@ -79,7 +79,7 @@ public record VmTarget() implements Target {
     // /tmp is often in memory, and an image may be tens of gigabytes.
     Path parent =
         Path.of(invocation.environment().get("TMPDIR").orElse("/var/tmp")).toAbsolutePath();
-    try (Cleanup.Held<Path> scratch = invocation.scratchDirectoryIn(parent)) {
+    try (Cleanup.Resource<Path> scratch = invocation.scratchDirectoryIn(parent)) {
       Path directory = scratch.value();
       ChildProcess watchdog = invocation.processes().start(watchdog(directory));
       try (watchdog) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ingot.builder.plan.Step;
 import dev.ingot.rig.RecordingProgress;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Redactor;
 import dev.ingot.yaml.SourceLocation;
 import java.util.List;
@@ -42,10 +42,10 @@ class BuildLogTest {
           E: Failed to fetch http://a/b 503  Service Unavailable | ENVIRONMENT
           cp: error writing 'x': No space left on device        | ENVIRONMENT
           """)
-  void blamesTheEnvironmentOnlyForWhatItRecognises(String output, Fault fault) {
+  void blamesTheEnvironmentOnlyForWhatItRecognises(String output, FailureKind fault) {
     Failure failure = after(PODMAN_STEP, output, PODMAN_FAILED);
 
-    assertThat(failure.fault()).isEqualTo(fault);
+    assertThat(failure.kind()).isEqualTo(fault);
     assertThat(failure).hasMessageContainingAll("p.yaml: ", "exit status 7", output);
   }
 
@@ -57,8 +57,8 @@ class BuildLogTest {
 
   @Test
   void anEngineThatDiesInsideOrOutsideAStepIsNotTheProfilesFault() {
-    assertThat(after("Error: store is locked").fault()).isEqualTo(Fault.ENVIRONMENT);
-    assertThat(after(PODMAN_STEP, "Error: committing").fault()).isEqualTo(Fault.ENVIRONMENT);
+    assertThat(after("Error: store is locked").kind()).isEqualTo(FailureKind.ENVIRONMENT);
+    assertThat(after(PODMAN_STEP, "Error: committing").kind()).isEqualTo(FailureKind.ENVIRONMENT);
   }
 
   @Test

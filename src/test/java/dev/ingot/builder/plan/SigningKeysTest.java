@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.ingot.profile.Repository;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.yaml.Located;
 import dev.ingot.yaml.SourceLocation;
 import java.net.URI;
@@ -30,6 +30,6 @@ class SigningKeysTest {
     assertThat(failure)
         .hasMessageStartingWith("p.yaml:7:12: cannot download https://apt.test/key\n")
         .hasMessageContaining("a file");
-    assertThat(failure.fault()).isEqualTo(Fault.ENVIRONMENT);
+    assertThat(failure.kind()).isEqualTo(FailureKind.ENVIRONMENT);
   }
 }

@@ -45,7 +45,7 @@ class TrustEntriesTest {
     Map<String, Entry.Content> entries = entriesFor(base, added);
 
     store.load(
-        new ByteArrayInputStream(bytes(entries, TrustStoreLayout.DEBIAN.javaRoots())),
+        new ByteArrayInputStream(bytes(entries, TrustStoreLayout.DEBIAN.javaTrustStore())),
         "changeit".toCharArray());
     assertThat(store.getCertificate("public")).isEqualTo(own.certificate());
     assertThat(store.getCreationDate(store.getCertificateAlias(added.certificate())).toInstant())

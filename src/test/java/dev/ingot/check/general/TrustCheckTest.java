@@ -27,7 +27,7 @@ class TrustCheckTest {
           lasting | 1          | 0          | IMAGE | the system bundle /bundle lacks the certificate
           lasting | unreadable | 0          | IMAGE | the system bundle /bundle is not a file that can be read
           lasting | 0          | 1          | IMAGE | =/own lacks the certificate
-          lasting | 0          | 2          | IMAGE | =/own holds no certificate
+          lasting | 0          | 2          | IMAGE | =/own contains no certificate
           lasting | 0          | unreadable | IMAGE | =/own is not a file that can be read
           lasting | 0          | unset      | IMAGE | is not set
           """)

@@ -32,7 +32,7 @@ import dev.ingot.report.TargetResult;
 import dev.ingot.rig.Ingot;
 import dev.ingot.rig.RegistryRig;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import dev.ingot.system.Invocation;
 import java.io.IOException;
 import java.time.Duration;
@@ -118,7 +118,7 @@ class PublishFaultsIT {
       publish(proxy.address());
       assertThat(taggedImages()).containsOnly(image.manifest().digest());
     } catch (Failure e) {
-      assertThat(e.fault()).as(e.getMessage()).isEqualTo(Fault.ENVIRONMENT);
+      assertThat(e.kind()).as(e.getMessage()).isEqualTo(FailureKind.ENVIRONMENT);
     }
     assertNotPartial();
 

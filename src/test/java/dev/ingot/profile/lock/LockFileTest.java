@@ -12,7 +12,7 @@ import dev.ingot.profile.ProfileLoader;
 import dev.ingot.rig.RecordingProgress;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,7 +115,7 @@ class LockFileTest {
 
     assertThat(failure)
         .hasMessageContainingAll("p.lock no longer matches", "p.yaml", change, "ingot lock");
-    assertThat(failure.fault()).isEqualTo(Fault.INPUT);
+    assertThat(failure.kind()).isEqualTo(FailureKind.INPUT);
   }
 
   @Test

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ingot.report.format.HostRanges;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.system.Failure;
-import dev.ingot.system.Fault;
+import dev.ingot.system.FailureKind;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -91,7 +91,7 @@ class HostListTest {
             .isNotEmpty()
             .allMatch(name -> name.matches("[an01:][an01:.-]*"));
       } catch (Failure refusal) {
-        assertThat(refusal.fault()).isEqualTo(Fault.INPUT);
+        assertThat(refusal.kind()).isEqualTo(FailureKind.INPUT);
       }
     }
   }

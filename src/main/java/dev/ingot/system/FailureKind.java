@@ -1,7 +1,7 @@
 package dev.ingot.system;
 
 /** What caused a failure, which decides the exit code. Users' scripts depend on these codes. */
-public enum Fault {
+public enum FailureKind {
   /** A build step or a check failed, or the gate refused the image. */
   IMAGE(1),
   /** The command line or the profile is wrong. */
@@ -11,7 +11,7 @@ public enum Fault {
 
   private final int exitCode;
 
-  Fault(int exitCode) {
+  FailureKind(int exitCode) {
     this.exitCode = exitCode;
   }
 
