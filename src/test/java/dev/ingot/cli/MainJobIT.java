@@ -102,7 +102,7 @@ class MainJobIT {
     ingot.run("build", "broken.yaml", "--tag", tag).expect(0);
 
     assertThat(ingot.run("publish", tag, destination).expect(1).stderr())
-        .contains("a tag that was rebuilt");
+        .contains("a rebuilt tag must be verified again");
     assertThat(ingot.run("verify", tag).expect(1).stdout())
         .containsPattern("FAIL +opencl-driver .*/libigdrcl.so does not exist");
     assertThat(ingot.run("publish", tag, destination).expect(1).stderr())
