@@ -38,7 +38,10 @@ final class BuildErrorClassifier {
           new Cause(
               "The network is at fault. Check the connection and any proxy, and build again.",
               "Temporary failure (resolving|in name resolution)",
-              "Could(n't| not) resolve",
+              // Package managers also "resolve" dependencies, so this needs a host.
+              "(Could not|Couldn't|Unable to) resolve (host|proxy|'[\\w.-]+')",
+              "getaddrinfo (EAI_AGAIN|ENOTFOUND)",
+              "UnknownHostException|Unknown host \\S",
               "Name or service not known",
               "(Could not|Couldn't|Failed to|Unable to) connect to \\S+",
               "Network is unreachable",

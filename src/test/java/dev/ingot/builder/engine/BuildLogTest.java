@@ -40,6 +40,13 @@ class BuildLogTest {
           Temporary failure resolving 'repo.example.com'        | ENVIRONMENT
           Curl error (6): Couldn't resolve host name            | ENVIRONMENT
           E: Failed to fetch http://a/b 503  Service Unavailable | ENVIRONMENT
+          npm ERR! ERESOLVE could not resolve                   | IMAGE
+          Could not resolve dependencies for project a:b:jar:1  | IMAGE
+          > Could not resolve all files for configuration ':a'. | IMAGE
+          curl: (6) Could not resolve host: example.com         | ENVIRONMENT
+          Could not resolve 'repo.example.com'                  | ENVIRONMENT
+          npm ERR! getaddrinfo EAI_AGAIN npm.example.com:80     | ENVIRONMENT
+          wget: unable to resolve host address 'example.com'    | ENVIRONMENT
           cp: error writing 'x': No space left on device        | ENVIRONMENT
           """)
   void blamesTheEnvironmentOnlyForWhatItRecognises(String output, FailureKind fault) {
