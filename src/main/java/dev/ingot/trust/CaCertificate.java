@@ -18,6 +18,7 @@ import javax.naming.ldap.LdapName;
 public record CaCertificate(X509Certificate certificate) {
   private static final Duration SOON = Duration.ofDays(30);
   private static final int KEY_CERT_SIGN = 5;
+  private static final String BASIC_CONSTRAINTS = "2.5.29.19";
   private static final Base64.Encoder PEM_BASE64 = Base64.getMimeEncoder(64, new byte[] {'\n'});
 
   /** The SHA-256 that browsers and {@code openssl x509 -fingerprint -sha256} show. */
@@ -80,6 +81,9 @@ public record CaCertificate(X509Certificate certificate) {
     } else if (usage == null || !usage[KEY_CERT_SIGN]) {
       warnings.add(
           "lacks the Key Usage of a CA, so Python 3.13 and later reject it. Have it reissued");
+    } else if (!certificate.getCriticalExtensionOIDs().contains(BASIC_CONSTRAINTS)) {
+      warnings.add(
+          "has Basic Constraints that are not marked critical, so Python 3.13 and later reject it. Have it reissued");
     }
     return warnings.stream().map(warning -> "\"" + name() + "\" " + warning).toList();
   }

@@ -164,6 +164,18 @@ class CertificateFileTest {
         .contains("lacks the Key Usage");
   }
 
+  @Test
+  void warnsOfARootThatStrictVerificationRefuses() throws IOException {
+    String request = "req -x509 -days 365 -key $KEY -subj /CN=Lax";
+    String extensions = " -addext basicConstraints=CA:TRUE -addext keyUsage=critical,keyCertSign";
+
+    assertThat(
+            new CaCertificate(read(openssl(request + extensions)).get(0)).warnings(Instant.now()))
+        .singleElement()
+        .asString()
+        .contains("not marked critical");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
