@@ -31,10 +31,17 @@ public record MountCheck(String path, boolean writable) implements Check {
               Keys.withDefault(
                   "writable", ScalarSchema.FLAG, true, "If false, it may be read-only.")));
 
-  /** The mount point is the fifth field, and the file system's type follows a dash. */
-  private static final Pattern MOUNT = Pattern.compile("(?:\\S+ ){4}(\\S+) .*? - (\\S+) .*");
+  /**
+   * The source directory and the mount point are fields 4 and 5, and the file system's type follows
+   * a dash.
+   */
+  private static final Pattern MOUNT = Pattern.compile("(?:\\S+ ){3}(\\S+) (\\S+) .*? - (\\S+) .*");
 
-  private record Mount(String point, String type) {}
+  /** Where Docker and Podman, or containerd, keep the unnamed volume for an image's VOLUME. */
+  private static final Pattern UNNAMED_VOLUME =
+      Pattern.compile("/[0-9a-f]{64}/(_data|volumes/[0-9a-f]{64})$");
+
+  private record Mount(String source, String point, String type) {}
 
   @Override
   public Probe probe() {
@@ -60,6 +67,10 @@ public record MountCheck(String path, boolean writable) implements Check {
     if (mount.get().point().equals("/")) {
       return Finding.fail("%s is a plain directory, not a mount", path).remedy(mountIt);
     }
+    if (UNNAMED_VOLUME.matcher(mount.get().source()).find()) {
+      return Finding.fail("%s is on an unnamed volume, which is removed with the container", path)
+          .remedy(mountIt);
+    }
     if (writable && !output.lines().contains("written")) {
       return Finding.fail("%s is mounted, but cannot be written: %s", path, output.errorLine())
           .remedy("Mount it read-write, and let the image's user write there.");
@@ -73,7 +84,10 @@ public record MountCheck(String path, boolean writable) implements Check {
     return output.lines().stream()
         .map(MOUNT::matcher)
         .filter(Matcher::matches)
-        .map(line -> new Mount(new OctalUnescaper().translate(line.group(1)), line.group(2)))
+        .map(
+            line ->
+                new Mount(
+                    line.group(1), new OctalUnescaper().translate(line.group(2)), line.group(3)))
         .filter(
             mount -> mount.point().equals("/") || (directory + "/").startsWith(mount.point() + "/"))
         .reduce((one, later) -> later.point().length() >= one.point().length() ? later : one);

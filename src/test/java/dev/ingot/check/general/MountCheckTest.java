@@ -36,6 +36,24 @@ class MountCheckTest {
     assertThat(finding.blame()).isNotEqualTo(Optional.of(Blame.IMAGE));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "/var/lib/docker/volumes/@/_data, FAIL",
+    "/var/lib/containerd/io.containerd.grpc.v1.cri/containers/@/volumes/@, FAIL",
+    "/var/lib/docker/volumes/models/_data, PASS",
+    "/var/lib/docker/volumes/@/_data/cache, PASS"
+  })
+  void theImagesOwnVolumeIsNoMountOfTheHost(String source, Status status) {
+    String mount =
+        "4 1 8:1 %s /c rw - ext4 /dev/sda1 rw\n".formatted(source.replace("@", "0f".repeat(32)));
+
+    assertThat(
+            Judge.of("{type: mount, path: /c}")
+                .image(0, "directory\t/c\n" + MOUNTS + mount + "written")
+                .status())
+        .isEqualTo(status);
+  }
+
   @Test
   void noListOfMountsIsAnError() {
     assertThat(Judge.of("{type: mount, path: /c}").image(0, "directory\t/c\nwritten").status())
