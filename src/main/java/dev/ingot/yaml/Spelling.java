@@ -36,6 +36,26 @@ public final class Spelling {
     return ". Did you mean \"%s\"?".formatted(name);
   }
 
+  /**
+   * Whether one keystroke separates two names. Among thousands of names, short ones and those that
+   * differ in a number are often both real, so they do not count.
+   */
+  public static boolean isTypo(String name, String candidate) {
+    if (Math.abs(name.length() - candidate.length()) > 1
+        || name.replaceAll("\\d", "").equalsIgnoreCase(candidate.replaceAll("\\d", ""))) {
+      return false;
+    }
+    int distance = distance(name, candidate);
+    if (distance == 1) {
+      return candidate.length() >= (name.length() == candidate.length() ? 8 : 5);
+    }
+    int at = Arrays.mismatch(name.toCharArray(), candidate.toCharArray());
+    return distance == 2
+        && name.length() >= Math.max(4, at + 2)
+        && candidate.equals(
+            name.substring(0, at) + name.charAt(at + 1) + name.charAt(at) + name.substring(at + 2));
+  }
+
   /** "host" and "boot" are different words, but "nmae" is a typo of "name". */
   private static boolean differsByHalf(String name, String candidate) {
     return 2 * distance(name, candidate) >= Math.max(name.length(), candidate.length())

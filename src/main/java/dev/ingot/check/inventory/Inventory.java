@@ -18,7 +18,21 @@ public record Inventory(
     String release,
     List<Software> software,
     List<Source> sources,
-    List<String> paths) {
+    List<String> paths,
+    List<Link> links) {
+
+  /** A directory that a wildcard reached through a symbolic link, and its real path. */
+  public record Link(String directory, String real) {}
+
+  /** The path, and its real path if a wildcard reached it through a link. */
+  public List<String> namesOf(String path) {
+    return Stream.concat(
+            Stream.of(path),
+            links.stream()
+                .filter(link -> path.startsWith(link.directory() + "/"))
+                .map(link -> link.real() + path.substring(link.directory().length())))
+        .toList();
+  }
 
   /** Packages and repositories, and the paths that match. */
   public static Probe probe(List<PathPattern> patterns) {
@@ -70,7 +84,8 @@ public record Inventory(
         osField(sections, "VERSION_ID"),
         software,
         sources,
-        sections.lines("paths"));
+        sections.lines("paths"),
+        sections.rows("links", 2).stream().map(row -> new Link(row.get(0), row.get(1))).toList());
   }
 
   /** Whether a system package database was read. Without one, most of the image is unknown. */

@@ -44,11 +44,21 @@ public record PathPattern(String text) {
     return reached.get(names.size());
   }
 
-  /** The directory, depth and name arguments with which {@code find} lists every match. */
+  /**
+   * The directory, depth and name arguments with which {@code find} lists every match. Because it
+   * follows no links, a second search starts from a directory pattern, which the shell expands.
+   */
   List<String> search() {
     List<String> names = names(text);
-    List<String> fixed =
-        names.subList(0, names.size() - 1).stream().takeWhile(name -> !name.contains("*")).toList();
+    List<String> parents = names.subList(0, names.size() - 1);
+    return Stream.of("*", ANY_DIRECTORIES)
+        .map(wildcard -> parents.stream().takeWhile(name -> !name.contains(wildcard)).toList())
+        .distinct()
+        .flatMap(top -> searchFrom(top, names).stream())
+        .toList();
+  }
+
+  private static List<String> searchFrom(List<String> fixed, List<String> names) {
     return List.of(
         "/" + String.join("/", fixed),
         names.contains(ANY_DIRECTORIES) ? "-" : String.valueOf(names.size() - fixed.size()),

@@ -7,6 +7,7 @@ import dev.ingot.check.inventory.Software;
 import dev.ingot.check.inventory.Source;
 import dev.ingot.check.policy.Policy.Allowance;
 import dev.ingot.system.Text;
+import dev.ingot.yaml.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ final class Audit {
   private final Inventory inventory;
   private final List<Hit> denied = new ArrayList<>();
   private final List<Hit> warnings = new ArrayList<>();
+  private final List<Hit> typos = new ArrayList<>();
   private final Map<Allowance, List<Hit>> allowed = new LinkedHashMap<>();
 
   Audit(Policy policy, Inventory inventory) {
@@ -35,6 +37,7 @@ final class Audit {
     inventory.paths().stream().distinct().sorted().forEach(this::examinePath);
     inventory.sources().forEach(this::examineSource);
     inventory.software().forEach(this::examinePackage);
+    policy.packages().forEach(this::examineSpelling);
   }
 
   Finding finding() {
@@ -49,6 +52,10 @@ final class Audit {
     }
     if (policy.concernsPackages() && !inventory.knowsSystemPackages()) {
       return Finding.error("the image has no list of system packages that dpkg, rpm or apk knows");
+    }
+    if (!typos.isEmpty()) {
+      return Finding.warn("denyPackages may be misspelt: %s%s", names(typos), exceptions())
+          .remedy("Correct the name, or list the installed package under \"policy.allow\".");
     }
     if (!warnings.isEmpty()) {
       return Finding.warn("no licence is declared by %s%s", names(warnings), exceptions())
@@ -86,6 +93,7 @@ final class Audit {
       }
     }
     warnings.forEach(hit -> lines.add(hit.detail()));
+    typos.forEach(hit -> lines.add(hit.detail()));
     denied.forEach(hit -> lines.add(hit.detail()));
     return lines.isEmpty() ? scope() : String.join("\n", lines);
   }
@@ -98,7 +106,12 @@ final class Audit {
     Optional<PathPattern> rule = first(policy.paths(), pattern -> pattern.matches(path));
     if (rule.isPresent()) {
       Hit hit = new Hit(path, "%s matches %s in denyPaths".formatted(path, rule.get()));
-      addHit(hit, denied, allowance(Allowance.Kind.PATH, it -> new PathPattern(it).matches(path)));
+      List<String> names = inventory.namesOf(path);
+      addHit(
+          hit,
+          denied,
+          allowance(
+              Allowance.Kind.PATH, it -> names.stream().anyMatch(new PathPattern(it)::matches)));
     }
   }
 
@@ -125,6 +138,24 @@ final class Audit {
       Hit hit = new Hit(software.name(), software + " declares no licence");
       addHit(
           hit, policy.unknownLicense() == Policy.UnknownLicense.DENY ? denied : warnings, exempt);
+    }
+  }
+
+  /** A rule that matches nothing is usually right, unless it nearly names an installed package. */
+  private void examineSpelling(String rule) {
+    if (inventory.software().stream().anyMatch(software -> software.isNamed(rule))) {
+      return;
+    }
+    String name = rule.replace("*", "");
+    for (Software software : inventory.software()) {
+      if (Spelling.isTypo(name, software.name())) {
+        Hit hit =
+            new Hit(
+                "%s resembles %s".formatted(rule, software.name()),
+                "%s in denyPackages matches nothing, but %s is installed"
+                    .formatted(rule, software));
+        addHit(hit, typos, allowance(Allowance.Kind.PACKAGE, software::isNamed));
+      }
     }
   }
 

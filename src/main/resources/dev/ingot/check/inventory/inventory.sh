@@ -127,9 +127,29 @@ if [ "$1" = modules ] && [ -d /lib/modules ]; then
 fi
 shift
 
+# Searches the directories that a pattern reaches through a link. Arguments: PATTERN DEPTH|- NAME
+search_links() {
+  IFS=
+  for directory in $1; do
+    real=$(cd -P "$directory" 2>/dev/null && pwd) || continue
+    [ "$real" != "$directory" ] || continue
+    case $directory/ in /proc/* | /sys/* | /dev/* | /sysroot/*) continue ;; esac
+    case $real/ in
+      // | /proc/* | /sys/* | /dev/* | /sysroot/*) continue ;;
+      /usr/* | /etc/* | /opt/*) ;;
+      *) [ ! -e /run/ostree-booted ] || continue ;;
+    esac
+    printf '== links\n%s\t%s\n== paths\n' "$directory" "$real"
+    search "$directory" "$2" -name "$3" || return
+  done
+}
+
 echo '== paths'
 while [ $# -ge 3 ]; do
-  [ ! -d "$1" ] || search "$1" "$2" -name "$3" || exit
+  case $1 in
+    *\**) (search_links "$@") || exit ;;
+    *) [ ! -d "$1" ] || search "$1" "$2" -name "$3" || exit ;;
+  esac
   shift 3
 done
 echo '== end'

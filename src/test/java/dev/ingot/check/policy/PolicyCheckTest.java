@@ -357,6 +357,25 @@ class PolicyCheckTest {
         .allSatisfy(output -> assertThat(judge(check, output).status()).isEqualTo(Status.ERROR));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "ghostscirpt, ghostscript, WARN",
+    "ghostscrpt*, ghostscript, WARN",
+    "ghostskript, ghostscript, WARN",
+    "ghostscript, ghostscript, FAIL",
+    "ghostscirpt, git, PASS",
+    "python2-minimal, python3-minimal, PASS",
+    "openssh, openssl, PASS",
+    "gawk, mawk, PASS"
+  })
+  void aDenialThatNarrowlyMissesAnInstalledPackageWarns(String denied, String name, Status status) {
+    String listed = "== dpkg\ninstalled\t%s\t1\tall\tx\ttext\n".formatted(name);
+    String allowing = "{'denyPackages': '%s', 'allow': [{'package': '%s', 'reason': 'wanted'}]}";
+
+    assertThat(judge("{'denyPackages': '" + denied + "'}", listed).status()).isEqualTo(status);
+    assertThat(judge(allowing.formatted(denied, name), listed).status()).isEqualTo(Status.PASS);
+  }
+
   private static Finding judge(String policy, String listed) {
     return judge(check(policy), new Output(0, listed + "== end\n", ""));
   }

@@ -83,6 +83,21 @@ class PolicyIT {
   }
 
   @Test
+  void aWildcardFollowsALinkedDirectoryAndSoDoesAnAllowance() throws IOException {
+    String profile =
+        "{version: 1, name: links, policy: {denyPaths: [/lib*/apt/apt-helper, /*/*/*/none]%s}}";
+    Files.writeString(directory.resolve("link.yaml"), profile.formatted(""));
+    Files.writeString(
+        directory.resolve("real.yaml"),
+        profile.formatted(", allow: {path: /usr/lib/apt/*, reason: wanted}"));
+
+    assertThat(ingot.run("verify", image, "--profile", "link.yaml").expect(1).stdout())
+        .contains("denied: /lib/apt/apt-helper");
+    assertThat(ingot.run("verify", image, "--profile", "real.yaml").expect(0).stdout())
+        .contains("allowed /lib/apt/apt-helper");
+  }
+
+  @Test
   void thePackagesAndLicencesOfTheBaseCountToo() throws IOException {
     Files.writeString(
         directory.resolve("base.yaml"),
