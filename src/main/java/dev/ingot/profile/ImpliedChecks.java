@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -38,7 +39,11 @@ final class ImpliedChecks {
    *
    * @param defaults by key, for every check of this type that omits the key
    */
-  private record Implication(CheckType type, Lookup section, Map<String, Lookup> defaults) {}
+  private record Implication(CheckType type, Lookup section, Map<String, Lookup> defaults) {
+    Optional<Node> declaredIn(Mapping profile) {
+      return section.apply(profile).filter(node -> !ListSchema.items(node).isEmpty());
+    }
+  }
 
   /** Cards can still be initialising after the boot has finished. */
   private static final Duration CARD_STARTUP = Duration.ofMinutes(3);
@@ -98,8 +103,8 @@ final class ImpliedChecks {
     Node written = profile.get(key).orElse(Mapping.empty(profile.location()));
     Mapping implied = Mapping.empty(profile.location());
     for (Implication implication : ALL) {
-      Optional<Node> section = implication.section().apply(profile);
-      if (section.isPresent() && !ListSchema.items(section.get()).isEmpty()) {
+      Optional<Node> section = implication.declaredIn(profile);
+      if (section.isPresent()) {
         String name = implication.type().name();
         implied = implied.with(name, Mapping.empty(section.get().location()).with(TYPE, name));
       }
@@ -113,6 +118,34 @@ final class ImpliedChecks {
     return completed.isEmpty()
         ? profile
         : profile.with(key, new Mapping(completed, checks.location()));
+  }
+
+  /** Warns where a check switches off an implied one, other than by setting it to null. */
+  static void warnAboutReplaced(Mapping profile, Consumer<String> warnings) {
+    Mapping checks = profile.section(Suite.CHECKS.name());
+    for (Implication implication : ALL) {
+      String id = implication.type().name();
+      Entry written = checks.entries().get(id);
+      if (written == null
+          || implication.declaredIn(profile).isEmpty()
+          || checks.entries().keySet().stream()
+              .anyMatch(
+                  other ->
+                      !other.equals(id)
+                          && checks.section(other).text(TYPE).equals(Optional.of(id)))) {
+        continue;
+      }
+      String replaces = "%s: the check \"%s\" replaces ".formatted(written.key().location(), id);
+      if (!checks.section(id).text(TYPE).orElse(id).equals(id)) {
+        warnings.accept(replaces + "the implied check of that name, which will not run. Rename it");
+      } else if (implication.type().equals(PolicyCheck.TYPE)) {
+        profile.section(Policy.KEY.name()).entries().keySet().stream()
+            .filter(key -> checks.section(id).get(key).isPresent())
+            .forEach(
+                key ->
+                    warnings.accept(replaces + "policy." + key + ". Keep one list, under policy"));
+      }
+    }
   }
 
   private static Node withDefaults(Node written, Mapping profile) {

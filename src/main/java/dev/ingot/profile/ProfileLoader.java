@@ -61,6 +61,8 @@ public final class ProfileLoader {
       variables.warnAboutUnused(files.get(files.size() - 1), warnings);
     }
     TrustKeys.warn(new Values((Mapping) resolved), warnings);
+    ImpliedChecks.warnAboutReplaced(merged, warnings);
+    RunSlips.warn((Mapping) resolved, problems, warnings);
     return resolved;
   }
 }

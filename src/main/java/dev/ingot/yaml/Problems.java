@@ -7,9 +7,13 @@ import dev.ingot.system.Text;
 import dev.ingot.yaml.Node.Mapping;
 import dev.ingot.yaml.Node.Nothing;
 import dev.ingot.yaml.Node.Sequence;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,6 +24,16 @@ public final class Problems {
 
   private final Set<Located<String>> found = new LinkedHashSet<>();
   private final Set<SourceLocation> explained = new HashSet<>();
+  private final Map<SourceLocation, List<String>> folds = new HashMap<>();
+
+  /** The two words around each line break that YAML turned into a space in the text here. */
+  public List<String> folds(SourceLocation location) {
+    return folds.getOrDefault(location, List.of());
+  }
+
+  void addFold(SourceLocation location, String words) {
+    folds.computeIfAbsent(location, unused -> new ArrayList<>()).add(words);
+  }
 
   public void add(SourceLocation location, String message) {
     if (!explained.contains(location)) {

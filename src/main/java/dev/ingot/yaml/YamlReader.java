@@ -32,6 +32,7 @@ public final class YamlReader {
   /** In characters, with aliases expanded and each node counted as {@link #NODE_WEIGHT}. */
   private static final long MAX_WEIGHT = 4 << 20;
 
+  private static final int MAX_FOLDS = 100;
   private static final int NODE_WEIGHT = 20;
   private static final String REPLACE = "!replace";
   private static final String STRING = "tag:yaml.org,2002:str";
@@ -40,6 +41,7 @@ public final class YamlReader {
   private record Anchored(Node node, long weight, int height) {}
 
   private final Parser parser;
+  private final List<String> lines;
   private final SourceLocation origin;
   private final Problems problems;
   private final Map<String, Anchored> anchors = new HashMap<>();
@@ -48,6 +50,7 @@ public final class YamlReader {
 
   private YamlReader(String text, SourceLocation origin, Problems problems) {
     this.parser = new ParserImpl(new StreamReader(text), new LoaderOptions());
+    this.lines = text.lines().toList();
     this.origin = origin;
     this.problems = problems;
   }
@@ -123,10 +126,27 @@ public final class YamlReader {
           text.isEmpty() ? List.of() : List.of(new Scalar(text, location)), true, location);
     }
     rejectOtherTags(event.getTag(), STRING, location);
+    if (!event.isLiteral()) {
+      recordFolds(event, location);
+    }
     boolean plain = event.isPlain() && event.getTag() == null;
     return plain && (text.isEmpty() || NULLS.contains(text))
         ? new Nothing(!text.isEmpty(), location)
         : new Scalar(text, location);
+  }
+
+  private void recordFolds(ScalarEvent event, SourceLocation location) {
+    int first = event.getStartMark().getLine();
+    int last =
+        Math.min(event.getEndMark().getLine(), Math.min(lines.size() - 1, first + MAX_FOLDS));
+    for (int i = first; i < last; i++) {
+      String before = lines.get(i).strip();
+      String after = lines.get(i + 1).strip().split("[\\s\"']+", -1)[0];
+      String words = before.substring(before.lastIndexOf(' ') + 1) + " " + after;
+      if (!after.isEmpty() && event.getValue().contains(words)) {
+        problems.addFold(location, words);
+      }
+    }
   }
 
   private Node collection(CollectionStartEvent event, int depth, SourceLocation location) {
