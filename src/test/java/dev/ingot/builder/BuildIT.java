@@ -172,6 +172,18 @@ class BuildIT {
   }
 
   @OnBothEngines
+  void aStepCannotHideAMissingProgramInAPipeline(EngineRig engine) throws IOException {
+    write(engine.debian(), "run: ['nosuchtool | sh']");
+    assertThat(Ingot.in(directory).on(engine).run("build", "p.yaml").expect(1).stderr())
+        .contains("exit status 127", "nosuchtool: not found");
+
+    String script =
+        "yes | head -1\ncommand -v nosuchtool || true\nls /%s | cat".formatted(UUID.randomUUID());
+    assertThat(build(engine, "run: " + json(script)).stderr())
+        .containsPattern("p.yaml:\\d+:\\d+: the shell ignored exit status 2 of: ls /");
+  }
+
+  @OnBothEngines
   void aFailedStepShowsItsLocationAndOutputAndMovesNoTag(EngineRig engine) throws IOException {
     Ingot.Result result =
         build(

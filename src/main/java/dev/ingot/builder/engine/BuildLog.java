@@ -1,6 +1,7 @@
 package dev.ingot.builder.engine;
 
 import dev.ingot.builder.plan.Step;
+import dev.ingot.check.general.HiddenFailures;
 import dev.ingot.system.Failure;
 import dev.ingot.system.FailureKind;
 import dev.ingot.system.Progress;
@@ -8,6 +9,7 @@ import dev.ingot.system.Redactor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +46,7 @@ final class BuildLog {
   private final boolean verbose;
   private final List<Step> announced = new ArrayList<>();
   private final Deque<String> tail = new ArrayDeque<>();
+  private final Map<Step, String> hidden = new LinkedHashMap<>();
   private @Nullable Step current;
   private @Nullable String exitStatus;
 
@@ -72,8 +75,20 @@ final class BuildLog {
       }
     } else if (!NOISE.matcher(line).lookingAt()) {
       Matcher prefix = BUILDKIT_OUTPUT.matcher(line);
-      keep(printable(prefix.lookingAt() ? line.substring(prefix.end()) : line));
+      String text = printable(prefix.lookingAt() ? line.substring(prefix.end()) : line);
+      keep(text);
+      if (current != null && current.isUsersScript() && text.length() <= KEPT_LINE_LENGTH) {
+        Step step = current;
+        HiddenFailures.find(text).ifPresent(failure -> hidden.putIfAbsent(step, failure));
+      }
     }
+  }
+
+  /** Call after a build that succeeded. */
+  void warnOfHiddenFailures() {
+    hidden.forEach(
+        (step, failure) ->
+            progress.warn("%s: %s. %s".formatted(step.location(), failure, HiddenFailures.REMEDY)));
   }
 
   /** Whether the client lost its connection to BuildKit, which can happen on a busy machine. */

@@ -34,7 +34,8 @@ public record EngineBuild(BuildJob job, Engine engine) {
     List<Secret> secrets = new ArrayList<>(job.options().secrets());
     secrets.addAll(NetworkAccess.secrets(job));
     secrets.add(Secret.of(StepMounts.CACHE_SCRIPT, Resources.text(EngineBuild.class, "cache.sh")));
-    return run(new Plan(whole.name(), whole.foundation(), label), base, secrets);
+    return run(
+        new Plan(whole.name(), whole.foundation().exposingHiddenFailures(), label), base, secrets);
   }
 
   public EngineImage finish(Finish finish, EngineImage foundation) {
@@ -86,6 +87,7 @@ public record EngineBuild(BuildJob job, Engine engine) {
             new BuildLog(
                 containerfile.markers(), redactor(), job.progress(), job.options().verbose());
         if (succeeds(build, log, options.get(0))) {
+          log.warnOfHiddenFailures();
           return result(idFile);
         }
         if (!first || !log.lostConnection()) {

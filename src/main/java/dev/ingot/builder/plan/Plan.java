@@ -1,5 +1,8 @@
 package dev.ingot.builder.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ingot.check.general.HiddenFailures;
 import dev.ingot.profile.BaseSource;
 import dev.ingot.profile.ImageFile;
 import dev.ingot.profile.Profile;
@@ -22,7 +25,12 @@ public record Plan(String name, Foundation foundation, Finish finish) {
   private static final int MAX_INLINE_LENGTH = 500;
 
   /** The half that runs programs. */
-  public record Foundation(Map<String, String> buildEnv, List<Step> steps) {}
+  public record Foundation(Map<String, String> buildEnv, List<Step> steps) {
+    /** For Ingot's own builds. It changes no layer's content, so it is not in the fingerprint. */
+    public Foundation exposingHiddenFailures() {
+      return new Foundation(buildEnv, steps.stream().map(Plan::exposingHiddenFailures).toList());
+    }
+  }
 
   public static Plan of(Profile profile, SigningKeys keys) {
     List<Step> steps =
@@ -58,6 +66,20 @@ public record Plan(String name, Foundation foundation, Finish finish) {
     return new Plan(name, new Foundation(buildEnv, steps), finish);
   }
 
+  private static Step exposingHiddenFailures(Step step) {
+    if (!step.isUsersScript() || !(step.action() instanceof Step.Run run)) {
+      return step;
+    }
+    if (run.inputs().get(USER_SCRIPT) instanceof Step.Bytes file) {
+      String script = HiddenFailures.expose(new String(file.content(), UTF_8), false);
+      Step.Input exposed = Step.Bytes.of(file.contextPath(), script);
+      return new Step(step.name(), step.location(), run.withInputs(Map.of(USER_SCRIPT, exposed)));
+    }
+    List<String> command = new ArrayList<>(run.command());
+    command.add(HiddenFailures.expose(command.remove(command.size() - 1), false));
+    return new Step(step.name(), step.location(), new Step.Run(command, run.inputs()));
+  }
+
   private static List<Step> earlyFiles(Profile profile) {
     List<ImageFile> early = profile.files().stream().filter(ImageFile::early).toList();
     return early.isEmpty()
@@ -80,7 +102,7 @@ public record Plan(String name, Foundation foundation, Finish finish) {
               : new Step.Run(
                   List.of("/bin/sh", "-e", Step.INPUTS + "/" + USER_SCRIPT),
                   Map.of(USER_SCRIPT, Step.Bytes.of(contextPath, script)));
-      steps.add(new Step("run: " + Step.summary(script), item.location(), run));
+      steps.add(new Step(Step.USERS_SCRIPT + Step.summary(script), item.location(), run));
     }
     return steps;
   }

@@ -22,7 +22,14 @@ public record Step(String name, SourceLocation location, Action action) {
   /** Where a step finds its inputs. Under /dev, even the mount point stays out of the layer. */
   public static final String INPUTS = "/dev/ingot";
 
+  /** Starts the name of a step from the profile's {@code run}. */
+  static final String USERS_SCRIPT = "run: ";
+
   private static final int MAX_SUMMARY_LENGTH = 60;
+
+  public boolean isUsersScript() {
+    return name.startsWith(USERS_SCRIPT);
+  }
 
   /** Shortens a user's text to fit in a step's name. */
   static String summary(String text) {

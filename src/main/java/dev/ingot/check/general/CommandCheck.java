@@ -8,6 +8,7 @@ import dev.ingot.check.Keys;
 import dev.ingot.check.Output;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
+import dev.ingot.check.Status;
 import dev.ingot.system.Text;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.Optional;
@@ -31,12 +32,29 @@ public record CommandCheck(String run, Optional<BoundedRegex> stdout, int exit) 
   @Override
   public Probe probe() {
     // Without -e, only a script's last line could fail it.
-    return Probe.inImage("set -e; " + run);
+    boolean expectsMissing = stdout.filter(it -> it.toString().contains("not found")).isPresent();
+    return Probe.inImage(
+        "set -e; " + (expectsMissing ? run : HiddenFailures.expose(run, stdout.isPresent())));
   }
 
   @Override
   public Finding judge(Evidence evidence) {
     Output output = evidence.image();
+    Finding finding = judge(output);
+    if (finding.status() != Status.PASS || exit != 0) {
+      return finding;
+    }
+    String errors = Text.printable(output.stderr());
+    return HiddenFailures.unhandledMissingProgram(run, errors)
+        .map(name -> Finding.fail("%s: not found", name).remedy("Install it, or correct its name."))
+        .or(
+            () ->
+                HiddenFailures.find(errors)
+                    .map(hidden -> Finding.warn("%s", hidden).remedy(HiddenFailures.REMEDY)))
+        .orElse(finding);
+  }
+
+  private Finding judge(Output output) {
     if (output.exitCode() != exit) {
       return Finding.fail("exit status %d, not %d: %s", output.exitCode(), exit, output.errorLine())
           .remedy("Run it in the image to see why: " + run.strip());
