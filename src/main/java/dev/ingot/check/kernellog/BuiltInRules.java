@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The built-in rules: a file named for each vendor, and one for the bus. The first match wins. */
+/** The built-in rules: a file for each vendor, the bus and the kernel. The first match wins. */
 final class BuiltInRules {
   /** Rules for the lines that contain one of these words, or for every line if there are none. */
   private record Section(List<String> from, List<Rule> rules) {
@@ -44,7 +44,7 @@ final class BuiltInRules {
               .schema());
 
   private static final List<Section> SECTIONS =
-      Stream.concat(Vendors.ALL.stream().map(Vendor::name), Stream.of("platform"))
+      Stream.concat(Vendors.ALL.stream().map(Vendor::name), Stream.of("platform", "kernel"))
           .flatMap(name -> read(name + ".yaml").stream())
           .toList();
 

@@ -25,6 +25,22 @@
       summary: NVIDIA's driver needs a restart of the machine
       remedy: Until then no program can start CUDA. The preceding Xid gives the cause.
       match: ['uvm encountered global fatal error']
+    - status: fail
+      summary: an NVIDIA GPU needs a reset
+      remedy: Reset the GPU, or restart the machine.
+      match: ['nv_err_reset_required']
+    - status: fail
+      summary: an NVIDIA GPU lacks a power cable
+      remedy: Connect all of its power cables.
+      match: ['necessary power cables']
+    - status: fail
+      summary: the machine's firmware gave an NVIDIA GPU no address space
+      remedy: Turn on "Above 4G decoding", and boot with UEFI.
+      match: ['region assigned to your nvidia device is invalid']
+    - status: warn
+      summary: nvidia-peermem lost track of a GPU's memory
+      remedy: RDMA between GPUs may fail. Update the driver.
+      match: ['detected invalid context']
     - status: warn
       summary: NVIDIA GPU error, Xid $1
       remedy: Programs cause most of 13, 31, 43 and 45. Look the number up in NVIDIA's Xid catalogue.

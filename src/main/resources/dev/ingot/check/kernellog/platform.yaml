@@ -31,7 +31,7 @@
     - status: warn
       summary: a PCIe slot lost its link
       remedy: Unless something was unplugged, reseat the device in that slot.
-      match: ['pciehp: slot\(.{1,40}\): link down']
+      match: ['pciehp: slot\(.{1,40}\): (?:link down|card not present)']
     # Only a record of the running system has a number in braces.
     - status: warn
       summary: the firmware kept a hardware error from before this boot

@@ -64,7 +64,15 @@
     - status: fail
       summary: page fault on an AMD GPU
       remedy: The process that the log names used a bad address. If correct programs do so too, suspect the driver or the GPU.
-      match: ['page fault \(', 'protection_fault_status', 'io_page_fault', 'gpu fault detected']
+      match: ['page fault \(', 'protection_fault_status(?!: ?0x0{8})', 'io_page_fault', 'gpu fault detected']
+    - status: fail
+      summary: an AMD GPU was sent an illegal command
+      remedy: Use a ROCm that supports this GPU and this driver.
+      match: ['illegal (?:register access|instruction|opcode) in (?:sdma )?command stream']
+    - status: warn
+      summary: a workload raised an error on an AMD GPU
+      remedy: If correct programs do so too, suspect the driver or the GPU.
+      match: ['sq_intr: error']
     - status: fail
       summary: an AMD GPU hung
       remedy: Work that ran on it was lost. If it happens again, update driver and firmware, or replace the GPU.
@@ -81,6 +89,7 @@
         - 'fence wait loop timeout'
         - 'preemption (?:failed|time ?out)'
         - 'device lost from bus'
+        - 'suspend of ip block \S{1,40} failed'
     - status: fail
       summary: an AMD GPU was reset
       remedy: Work that ran on it was lost. The preceding log lines give the cause.

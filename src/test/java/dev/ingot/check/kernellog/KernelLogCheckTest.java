@@ -210,6 +210,63 @@ class KernelLogCheckTest {
     Table.expect(judge(Table.rows(log)), verdict, summary);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          BUG: kernel NULL pointer dereference, address: 0000000000000008↵RIP: 0010:amdgpu_vm_bo_update+0x1a/0x5c0 [amdgpu] | HOST | the kernel crashed; the kernel printed a trace in amdgpu
+          BUG: unable to handle page fault for address: ffffb2c0 | HOST | the kernel crashed
+          Unable to handle kernel paging request at virtual address ffff8000 | HOST | the kernel crashed
+          general protection fault, probably for non-canonical address 0xdead: 0000 [#1] SMP NOPTI | HOST | the kernel crashed
+          kernel BUG at mm/slub.c:553! | HOST | the kernel crashed
+          Kernel panic - not syncing: Fatal exception | HOST | the kernel crashed
+          watchdog: BUG: soft lockup - CPU#3 stuck for 26s! [python3:7] | HOST | locked up
+          NMI watchdog: Watchdog detected hard LOCKUP on cpu 3 | HOST | locked up
+          rcu: INFO: rcu_preempt self-detected stall on CPU | WARN | stalled
+          INFO: task nvidia-smi:7 blocked for more than 120 seconds. | WARN | stalled
+          WARNING: CPU: 3 PID: 7 at nvidia/nv.c:5039 nvidia_dev_put+0xb1/0xc0 [nvidia] | WARN | a trace in nvidia
+          Memory cgroup out of memory: Killed process 7 (python3) total-vm:1kB | WARN | ran out of memory
+          python3[7]: segfault at 7f79 ip 00007f7c sp 00007f7c error 4 in libnccl.so.2[7f7c+d3d3000] | WARN | crashed in libnccl
+          EDAC MC0: 1 UE memory read error on CPU_SrcID#0_MC#0_Chan#1_DIMM#0 | HOST | uncorrectable error in the machine's memory
+          Memory failure: 0x3710b3: recovery action for dirty LRU page: Recovered | HOST | uncorrectable error in the machine's memory
+          EDAC MC0: 1 CE memory read error on CPU_SrcID#0_MC#0_Chan#1_DIMM#0 | WARN | corrected error in the machine's memory
+          EXT4-fs (sda1): Remounting filesystem read-only | HOST | file system
+          XFS (dm-0): Corruption of in-memory data detected.  Shutting down filesystem. | HOST | file system
+          I/O error, dev nvme0n1, sector 2048 op 0x0:(READ) | WARN | a disk
+          EXT4-fs error (device sda1): ext4_lookup:1855: inode #2 | WARN | a disk
+          VFS: file-max limit 1000000 reached | WARN | open files
+          mlx5_core 0000:5c:00.0: Port module event[error]: module 0, Cable error, High Temperature | WARN | network adapter
+          mlx5_core 0000:5c:00.0: poll_health:971:(pid 0): device's health compromised - reached miss count | WARN | network adapter
+          pcieport 0000:89:03.0: pciehp: Slot(3): Card not present | WARN | lost its link
+          Lockdown: modprobe: unsigned module loading is restricted; see man kernel_lockdown.7 | WARN | unsigned module
+          NVRM: nvCheckOkFailedNoLog: Check failed: Reset required [NV_ERR_RESET_REQUIRED] (0x00000062) | HOST | needs a reset
+          NVRM: This PCI I/O region assigned to your NVIDIA device is invalid: | HOST | no address space
+          NVRM: GPU 0000:01:00.0: GPU does not have the necessary power cables connected. | HOST | power cable
+          nvidia-peermem nv_get_p2p_free_callback:127 ERROR detected invalid context, skipping further processing | WARN | peermem
+          [drm:gfx_v9_0_priv_reg_irq [amdgpu]] *ERROR* Illegal register access in command stream | HOST | illegal command
+          amdgpu 0000:05:00.0: amdgpu: suspend of IP block <gfx_v9_4_3> failed -110 | HOST | hung
+          amdgpu: sq_intr: error, se 0, data 0x0, sh 0, priv 0, wave_id 0 | WARN | a workload raised
+          amdgpu 0000:0b:00.0: amdgpu: PCIE atomic ops is not supported | PASS | no fault
+          amdgpu 0000:05:00.0: amdgpu: VM_L2_PROTECTION_FAULT_STATUS:0x00000000 | PASS | no fault
+          amdgpu 0000:05:00.0: amdgpu: VM_L2_PROTECTION_FAULT_STATUS:0x00301031 | HOST | page fault
+          traps: java[7] general protection fault ip:7f sp:7f error:0 in libc.so.6[7f+1000] | PASS | no fault
+          conftest[7]: segfault at 0 ip 0000 sp 0000 error 6 in conftest[55+1000] | PASS | no fault
+          [Firmware Bug]: TSC doesn't count with P0 frequency! | PASS | no fault
+          NMI watchdog: Enabled. Permanently consumes one hw-PMU counter. | PASS | no fault
+          Command line: ro panic=1 softlockup_panic=1 oops=panic | PASS | no fault
+          rcu: RCU calculated value of scheduler-enlistment delay is 25 jiffies. | PASS | no fault
+          EDAC MC0: Giving out device to module skx_edac controller Skylake Socket#0 IMC#0 | PASS | no fault
+          I/O error, dev fd0, sector 0 op 0x0:(READ)↵Buffer I/O error on dev sr0, logical block 0 | PASS | no fault
+          XFS (loop0): User initiated shutdown received. Shutting down filesystem | PASS | no fault
+          Modules linked in: amdgpu(OE) nvidia(POE) | PASS | no fault
+          """)
+  void findsFaultsOfTheKernelAndTheMachineButNotTheirHarmlessLookalikes(
+      String log, Table.Verdict verdict, String summary) {
+    Table.expect(judge(Table.rows(log)), verdict, summary);
+  }
+
   private static Optional<Blame> blameOnBootc(String log) {
     ProfileRules none = new ProfileRules(List.of(), List.of(), List.of());
     return new KernelLogCheck(Optional.empty(), none, Map.of())
