@@ -61,7 +61,7 @@ public final class StandInGaudi {
         |   %1$d  HL-225              N/A  | 0000:1%1$d:00.0     N/A |                   0  |
         | N/A   30C   P0   80W /  600W  |   768MiB /  98304MiB |     0%%            0%% |
         """;
-    return "| HL-SMI Version:   hl-1.24.1-fw-62.0.0.0 |\n| Driver Version:   1.24.1-0000000 |\n"
+    return "| HL-SMI Version:   hl-1.24.0-fw-62.6.2.0 |\n| Driver Version:   1.24.1-b336d5e |\n"
         + IntStream.range(0, cards).mapToObj(card::formatted).collect(joining())
         + "| Compute Processes:   AIP Memory |\n";
   }
