@@ -33,12 +33,17 @@ public final class StandInNvidia {
 
   /** The table for one GPU. */
   public static String table(String cuda, String uncorrected) {
+    return "| NVIDIA-SMI 580.178.04    Driver Version: 580.178.04    CUDA Version: %s |\n%s| Processes: |\n"
+        .formatted(cuda, rows(0, "19", uncorrected));
+  }
+
+  /** The three rows that the table has for a GPU. */
+  public static String rows(int index, String bus, String uncorrected) {
     return """
-        | NVIDIA-SMI 580.178.04    Driver Version: 580.178.04    CUDA Version: %s |
-        |   0  NVIDIA Stand-in            On  |   00000000:19:00.0 Off |      %s |
+        |   %d  NVIDIA Stand-in            On  |   00000000:%s:00.0 Off |      %s |
         | N/A   27C    P0         72W /  700W |       1MiB /  81559MiB |   0%%   Default |
-        | Processes:                                                                     |
+        |                                     |                        |       Disabled |
         """
-        .formatted(cuda, uncorrected);
+        .formatted(index, bus, uncorrected);
   }
 }
