@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * What a fragment printed, and its exit code.
@@ -17,6 +18,13 @@ import java.util.function.Consumer;
  * @param rest a file with the lines after {@code stdout}, if the output is very long
  */
 public record Output(int exitCode, String stdout, String stderr, Optional<Path> rest) {
+  /** What follows the cause: the shell's note of an abort, a list of files, a C++ stack, hints. */
+  private static final Pattern TRAILER =
+      Pattern.compile(
+          "|(.*\\d )?Aborted( +\\(core dumped\\).*|  .*)?|List of .*:|\"/[^\"]*\""
+              + "|frame #\\d+: .*|Exception raised from .*"
+              + "|\\w+ kernel errors might be .*|For debugging consider .*|Compile with `TORCH_.*");
+
   public Output(int exitCode, String stdout, String stderr) {
     this(exitCode, stdout, stderr, Optional.empty());
   }
@@ -72,12 +80,13 @@ public record Output(int exitCode, String stdout, String stderr, Optional<Path> 
     return Text.printable(stdout.stripTrailing() + "\n" + stderr).strip();
   }
 
-  /** The line most likely to say what went wrong. */
+  /** The line most likely to say what went wrong: the last, apart from any trailer. */
   public String errorLine() {
-    return Text.printable(stderr.isBlank() ? stdout : stderr)
-        .strip()
-        .lines()
+    List<String> lines =
+        Text.printable(stderr.isBlank() ? stdout : stderr).strip().lines().toList();
+    return lines.stream()
+        .filter(line -> !TRAILER.matcher(line.strip()).matches())
         .reduce((earlier, later) -> later)
-        .orElse("no output");
+        .orElse(lines.isEmpty() ? "no output" : lines.get(lines.size() - 1));
   }
 }

@@ -60,7 +60,7 @@ public record Vendor(
    * How the cards get into a container.
    *
    * @param optionalNodes patterns of additional nodes to pass if they exist
-   * @param options additional options for the engine's {@code run}
+   * @param options the other options of the vendor's own {@code docker run} line
    * @param toolkitKind the CDI kind, if the vendor's toolkit must inject nodes and libraries
    */
   public record DevicePassthrough(
@@ -81,21 +81,16 @@ public record Vendor(
    * @param torchPlugin for a device that PyTorch does not support itself: the modules to import, in
    *     order. The last one has {@code init()} and {@code device_count()}
    * @param torchVariables environment defaults for that plug-in
-   * @param driverErrors messages which show that the driver is at fault, not the framework
    */
   public record Frameworks(
       String torchDevice,
       Optional<String> onnxProvider,
       List<String> torchPlugin,
-      Map<String, String> torchVariables,
-      List<DriverError> driverErrors) {
+      Map<String, String> torchVariables) {
     public Frameworks(String torchDevice, Optional<String> onnxProvider) {
-      this(torchDevice, onnxProvider, List.of(), Map.of(), List.of());
+      this(torchDevice, onnxProvider, List.of(), Map.of());
     }
   }
-
-  /** If a failed framework printed {@code text}, the report gives its name and {@code summary}. */
-  public record DriverError(String text, String summary, String remedy) {}
 
   /** A script that sets the variables which {@code cards.sh} reads, and defines its functions. */
   public String shellLibrary() {
