@@ -26,6 +26,9 @@ public record DeviceOptions(EngineKind engine, boolean rootless) {
             .toList();
 
     List<String> options = new ArrayList<>(passthrough.options());
+    if (rootless || !cards.canRaiseLimits()) {
+      options.removeIf(option -> option.startsWith("--ulimit")); // The container would not start.
+    }
     options.addAll(
         passthrough
             .toolkitKind()

@@ -17,6 +17,8 @@ class DeviceOptionsTest {
           "node\tcard\t/dev/dri/renderD128\t110\nnode\tcard\t/dev/dri/renderD129\t110\nnode\tcommon\t/dev/kfd\t44\n");
   private static final Cards NVIDIA =
       cards("nvidia", "node\tcard\t/dev/nvidia0\t0\nnode\tcard\t/dev/nvidia1\t0\n");
+  private static final Cards RAISABLE =
+      cards("nvidia", "node\tcard\t/dev/nvidia0\t0\nlimits\traisable\n");
   private static final OptionalInt ALL = OptionalInt.empty();
 
   @Test
@@ -57,6 +59,24 @@ class DeviceOptionsTest {
   @Test
   void asksForNothingOnAMachineWithNoCard() {
     assertThat(new DeviceOptions(DOCKER, false).forCards(cards("nvidia", ""), ALL)).isEmpty();
+  }
+
+  @Test
+  void givesWhatTheVendorsOwnRunLineGives() {
+    assertThat(new DeviceOptions(DOCKER, false).forCards(AMD, ALL))
+        .contains("--ipc=host", "--cap-add=sys_ptrace", "--security-opt=seccomp=unconfined");
+    assertThat(new DeviceOptions(DOCKER, false).forCards(RAISABLE, ALL))
+        .contains("--ipc=host", "--ulimit=memlock=-1:-1", "--ulimit=stack=67108864:67108864");
+  }
+
+  @Test
+  void asksForNoLimitThatWouldStopTheContainerFromStarting() {
+    assertThat(new DeviceOptions(PODMAN, true).forCards(RAISABLE, ALL))
+        .contains("--ipc=host")
+        .noneMatch(option -> option.startsWith("--ulimit"));
+    assertThat(new DeviceOptions(DOCKER, false).forCards(NVIDIA, ALL))
+        .contains("--ipc=host")
+        .noneMatch(option -> option.startsWith("--ulimit"));
   }
 
   private static Cards cards(String vendor, String listing) {
