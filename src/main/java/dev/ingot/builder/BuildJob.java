@@ -24,6 +24,13 @@ public record BuildJob(
     return invocation.progress();
   }
 
+  /** Call when a step is reused, because no cache key includes a secret. */
+  public void noteReuseOfSecrets() {
+    if (!options.secrets().isEmpty()) {
+      progress().note("Steps are reused even if a secret has changed. Add --refresh to rerun them");
+    }
+  }
+
   /** Runs something optional, such as a cache lookup. A failure is only a warning. */
   public <T> Optional<T> attempt(String what, Supplier<Optional<T>> shortcut) {
     try {

@@ -1,5 +1,7 @@
 package dev.ingot.builder;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ingot.builder.Destination.Received;
 import dev.ingot.builder.engine.EngineBuild;
 import dev.ingot.builder.plan.Fingerprint;
@@ -14,6 +16,7 @@ import dev.ingot.oci.store.StoredImage;
 import dev.ingot.profile.BaseSource;
 import dev.ingot.system.Failure;
 import dev.ingot.yaml.Located;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -122,6 +125,7 @@ final class FoundationResolver {
         .note(
             "Foundation %s: reused from %s, %s old"
                 .formatted(fingerprint.digest().shortHex(), origin, Age.of(foundation.created())));
+    job.noteReuseOfSecrets();
     return destination.receive(foundation, base, Optional.of(fingerprint));
   }
 
@@ -137,9 +141,16 @@ final class FoundationResolver {
     destination.checkWritable();
     job.progress()
         .note("Foundation %s: building with %s".formatted(fingerprint.digest().shortHex(), engine));
-    EngineImage built =
-        new EngineBuild(job, engine)
-            .foundation(fingerprint, new ImageTransfer(job.invocation(), engine).ensure(base));
+    EngineImage start = new ImageTransfer(job.invocation(), engine).ensure(base);
+    DiskCache cache = new DiskCache(job.invocation());
+    String refreshes = "refreshed-" + base.configDigest().hex();
+    Optional<Instant> lastRefresh =
+        cache.read(refreshes).map(time -> Instant.parse(new String(time, UTF_8)));
+    Instant now = Instant.now();
+    EngineImage built = new EngineBuild(job, engine).foundation(fingerprint, start, lastRefresh);
+    if (job.options().refresh()) {
+      cache.write(refreshes, now.toString().getBytes(UTF_8));
+    }
     job.invocation().cleanup().throwIfStopping();
     engine.tag(built.id(), fingerprint.nameInEngine());
     return destination.receive(built, StoredImage.from(base), Optional.of(fingerprint));

@@ -183,6 +183,22 @@ class BuildIT {
         .containsPattern("p.yaml:\\d+:\\d+: the shell ignored exit status 2 of: ls /");
   }
 
+  @Test
+  void aRefreshedLayerOutlastsTheOldOneAndReuseWithASecretIsMentioned() throws IOException {
+    EngineRig engine = EngineRig.podman();
+    String steps = "run:\n- od -N16 /dev/urandom >/id # " + UUID.randomUUID();
+    String secret = "--secret=id=key,src=" + Files.writeString(directory.resolve("key"), "a-key");
+    String reuse = "even if a secret has changed";
+
+    assertThat(build(engine, steps, secret).expect(0).stderr()).doesNotContain(reuse);
+    assertThat(build(engine, steps, secret).expect(0).stderr()).contains(reuse);
+    String fresh = engine.run(build(engine, steps, secret, "--refresh").reference(), "cat /id");
+    Ingot.Result longer = build(engine, steps + "\n- touch /more", secret);
+
+    assertThat(engine.run(longer.reference(), "cat /id")).isEqualTo(fresh);
+    assertThat(longer.stderr()).contains(reuse);
+  }
+
   @OnBothEngines
   void aFailedStepShowsItsLocationAndOutputAndMovesNoTag(EngineRig engine) throws IOException {
     Ingot.Result result =

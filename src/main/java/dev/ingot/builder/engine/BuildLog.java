@@ -49,6 +49,7 @@ final class BuildLog {
   private final Map<Step, String> hidden = new LinkedHashMap<>();
   private @Nullable Step current;
   private @Nullable String exitStatus;
+  private boolean reusedAStep;
 
   BuildLog(Map<String, Step> markers, Redactor redactor, Progress progress, boolean verbose) {
     this.redactor = redactor;
@@ -70,6 +71,7 @@ final class BuildLog {
     } else if (INSTRUCTION.matcher(line).lookingAt()) {
       begin(line);
     } else if (CACHED.matcher(line).lookingAt()) {
+      reusedAStep |= current != null && !(current.action() instanceof Step.AddFiles);
       if (current != null && !verbose) {
         progress.note("    unchanged, so reused");
       }
@@ -82,6 +84,10 @@ final class BuildLog {
         HiddenFailures.find(text).ifPresent(failure -> hidden.putIfAbsent(step, failure));
       }
     }
+  }
+
+  boolean reusedAStep() {
+    return reusedAStep;
   }
 
   /** Call after a build that succeeded. */

@@ -18,15 +18,20 @@ import dev.ingot.system.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Builds a plan in an engine. The result is not tagged, so a failed build changes no tag. */
 public record EngineBuild(BuildJob job, Engine engine) {
 
-  public EngineImage foundation(Fingerprint fingerprint, EngineImage base) {
+  /** Reuses no layer from before {@code lastRefresh}, when a --refresh on this base started. */
+  public EngineImage foundation(
+      Fingerprint fingerprint, EngineImage base, Optional<Instant> lastRefresh) {
     Plan whole = job.plan();
     Finish label =
         Finish.ofLabel(
@@ -35,17 +40,32 @@ public record EngineBuild(BuildJob job, Engine engine) {
     secrets.addAll(NetworkAccess.secrets(job));
     secrets.add(Secret.of(StepMounts.CACHE_SCRIPT, Resources.text(EngineBuild.class, "cache.sh")));
     return run(
-        new Plan(whole.name(), whole.foundation().exposingHiddenFailures(), label), base, secrets);
+        new Plan(whole.name(), whole.foundation().exposingHiddenFailures(), label),
+        base,
+        secrets,
+        lastRefresh.flatMap(this::cacheLimit).stream().toList());
   }
 
   public EngineImage finish(Finish finish, EngineImage foundation) {
     return run(
         new Plan(job.plan().name(), new Plan.Foundation(Map.of(), List.of()), finish),
         foundation,
+        List.of(),
         List.of());
   }
 
-  private EngineImage run(Plan plan, EngineImage base, List<Secret> secrets) {
+  /** Of two cached layers for one step, Podman may take the older. Version 4.3 has the option. */
+  private Optional<String> cacheLimit(Instant since) {
+    long age = Math.max(1, Duration.between(since, Instant.now()).toMillis());
+    return engine.kind() == EngineKind.PODMAN
+            && !job.options().refresh()
+            && !engine.version().matches("([0-3]|4\\.[0-2])\\..*")
+        ? Optional.of("--cache-ttl=" + age + "ms")
+        : Optional.empty();
+  }
+
+  private EngineImage run(
+      Plan plan, EngineImage base, List<Secret> secrets, List<String> moreOptions) {
     Containerfile containerfile =
         Containerfile.forEngine(plan, secrets.stream().map(Secret::id).toList());
     // BuildKit accepts no image id after FROM, and a shared tag could move during the build.
@@ -53,12 +73,16 @@ public record EngineBuild(BuildJob job, Engine engine) {
     Cleanup.Task unpin = job.invocation().cleanup().defer(() -> engine.removeTag(pinned));
     try (unpin) {
       engine.tag(base.id(), pinned);
-      return build(containerfile, containerfile.arguments(pinned, base.user()), secrets);
+      return build(
+          containerfile, containerfile.arguments(pinned, base.user()), secrets, moreOptions);
     }
   }
 
   private EngineImage build(
-      Containerfile containerfile, Map<String, String> arguments, List<Secret> secrets) {
+      Containerfile containerfile,
+      Map<String, String> arguments,
+      List<Secret> secrets,
+      List<String> moreOptions) {
     try (Cleanup.Resource<Path> scratch = job.invocation().scratchDirectory();
         Cleanup.Resource<Path> secretDirectory = job.invocation().scratchDirectory()) {
       Path context = scratch.value().resolve("context");
@@ -69,6 +93,7 @@ public record EngineBuild(BuildJob job, Engine engine) {
       options.add("--iidfile=" + idFile);
       options.add("--file=" + context.resolve(Containerfile.FILE_NAME));
       options.add("--platform=" + job.platform());
+      options.addAll(moreOptions);
       if (job.options().refresh()) {
         options.add("--no-cache");
       }
@@ -88,6 +113,9 @@ public record EngineBuild(BuildJob job, Engine engine) {
                 containerfile.markers(), redactor(), job.progress(), job.options().verbose());
         if (succeeds(build, log, options.get(0))) {
           log.warnOfHiddenFailures();
+          if (log.reusedAStep()) {
+            job.noteReuseOfSecrets();
+          }
           return result(idFile);
         }
         if (!first || !log.lostConnection()) {
