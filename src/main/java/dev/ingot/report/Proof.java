@@ -1,5 +1,6 @@
 package dev.ingot.report;
 
+import dev.ingot.check.Kind;
 import dev.ingot.check.Stage;
 import dev.ingot.check.suite.Suite;
 import java.util.List;
@@ -15,10 +16,17 @@ public final class Proof {
     this.suite = suite;
     this.passed =
         runs.stream()
-            .flatMap(run -> run.checks().stream())
+            .flatMap(run -> run.checks().stream().filter(check -> canProve(suite, run, check)))
             .filter(check -> check.status().passed())
             .map(CheckResult::id)
             .collect(Collectors.toSet());
+  }
+
+  /** A booted machine has files that its image lacks. A VM runs the image stage in a container. */
+  private static boolean canProve(Suite suite, TargetResult run, CheckResult check) {
+    return check.stage() != Stage.IMAGE
+        || suite.kind() != Kind.BOOTC
+        || !run.kind().equals("machine");
   }
 
   public boolean proves(Stage stage) {

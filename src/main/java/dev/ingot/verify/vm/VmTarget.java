@@ -120,8 +120,8 @@ public record VmTarget() implements Target {
     return check.check() instanceof UnitsCheck;
   }
 
-  private static boolean isBeforeBoot(Probe probe) {
-    return probe.options().contains(Probe.Option.BEFORE_BOOT);
+  private static boolean isBeforeBoot(Stage stage, Probe probe) {
+    return stage == Stage.IMAGE || probe.options().contains(Probe.Option.BEFORE_BOOT);
   }
 
   /** If two arguments have the same name, the later one wins. */
@@ -145,7 +145,7 @@ public record VmTarget() implements Target {
       implements Machine {
     @Override
     public Shell shell(Probe.Scope scope, Stage stage, Probe probe) {
-      return isBeforeBoot(probe) ? container : vm;
+      return isBeforeBoot(stage, probe) ? container : vm;
     }
 
     @Override
@@ -157,7 +157,9 @@ public record VmTarget() implements Target {
     @Override
     public Optional<Finding> blocker(CheckDefinition check) {
       return bootFailure
-          .filter(failure -> !isBeforeBoot(check.check().probe()))
+          .filter(
+              failure ->
+                  judgesTheBoot(check) || !isBeforeBoot(check.stage(), check.check().probe()))
           .map(
               failure ->
                   judgesTheBoot(check) ? failure : Finding.error("not run: %s", failure.summary()));
