@@ -5,6 +5,7 @@ import dev.ingot.oci.Image;
 import dev.ingot.oci.RegistryReference;
 import dev.ingot.oci.archive.Archives;
 import dev.ingot.oci.archive.ExportOptions;
+import dev.ingot.oci.layer.LayerDigests;
 import dev.ingot.oci.store.Store;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Failure;
@@ -16,12 +17,23 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.file.PathUtils;
 
 /** Moves images between an engine and a store, and checks that the config is unchanged. */
 public final class ImageTransfer {
+  /**
+   * Pull errors that come from the engine's own network, CAs or decompressor, and refuse nothing.
+   */
+  private static final Pattern CANNOT_FETCH =
+      Pattern.compile(
+          "x509: |tls: |HTTP response to HTTPS client|dial tcp|proxyconnect|pinging container registry|/v2/\"?: |invalid tar header");
+
   private final Invocation invocation;
   private final Engine engine;
   private final Archives archives;
@@ -37,16 +49,52 @@ public final class ImageTransfer {
     return image instanceof StoredImage stored ? fetch(stored) : (EngineImage) image;
   }
 
+  /**
+   * Like {@link #ensure}, for a result that will name the image's manifest. If the engine got the
+   * same config some other way, it has never seen this manifest's layers, so they are read once.
+   */
+  public EngineImage ensureChecked(Image image) {
+    if (!(image instanceof StoredImage stored)) {
+      return (EngineImage) image;
+    }
+    Digest manifest = stored.manifest().digest();
+    Path checked =
+        invocation.environment().stateDirectory().resolve("checked").resolve(manifest.hex());
+    Optional<EngineImage> present = present(stored);
+    if (present.isPresent()
+        && !Files.exists(checked)
+        && present.get().repoDigests().stream().noneMatch(it -> it.endsWith("@" + manifest))) {
+      LayerDigests.require(stored, invocation.progress());
+    }
+    EngineImage ready = present.orElseGet(() -> transfer(stored));
+    try {
+      PathUtils.touch(checked);
+    } catch (IOException e) {
+      // The next run reads the layers again.
+    }
+    return ready;
+  }
+
   private EngineImage fetch(StoredImage image) {
-    Digest expected = image.configDigest();
-    // Docker's containerd store cannot find an image by config digest, so it gets a name as well.
-    String name = "localhost/ingot/imported:" + expected.hex();
+    return present(image).orElseGet(() -> transfer(image));
+  }
+
+  private Optional<EngineImage> present(StoredImage image) {
     return engine
-        .inspect(expected.toString())
-        .or(() -> engine.inspect(name))
-        .or(() -> pull(image))
-        .filter(found -> found.configDigest().equals(expected))
-        .orElseGet(() -> load(image, name));
+        .inspect(image.configDigest().toString())
+        .or(() -> engine.inspect(importedName(image)))
+        .filter(found -> found.configDigest().equals(image.configDigest()));
+  }
+
+  private EngineImage transfer(StoredImage image) {
+    return pull(image)
+        .filter(found -> found.configDigest().equals(image.configDigest()))
+        .orElseGet(() -> load(image, importedName(image)));
+  }
+
+  /** Docker's containerd store cannot find an image by config digest, so it gets a name as well. */
+  private static String importedName(StoredImage image) {
+    return "localhost/ingot/imported:" + image.configDigest().hex();
   }
 
   /** Puts {@code image} into a store, without a tag. */
@@ -67,6 +115,14 @@ public final class ImageTransfer {
     } catch (Failure e) {
       // --ca and --insecure-registry apply only to Ingot's own connections, so those may work.
       invocation.cleanup().throwIfStopping();
+      String error = e.getMessage();
+      boolean lacksLogin =
+          image.store().usedCloudLogin()
+              && error.matches(
+                  "(?is).*(unauthorized|unauthenticated|authentication required|no basic auth).*");
+      if (!CANNOT_FETCH.matcher(error).find() && !lacksLogin) {
+        throw e; // Loading the image would get around a refusal, such as a signature policy's.
+      }
       invocation
           .progress()
           .note(engine.kind() + " cannot pull it, so Ingot downloads and loads it");

@@ -50,7 +50,7 @@ public record ImageUnderTest(
 
   /** The image in this machine's engine, which pulls or loads it if necessary. */
   public EngineImage inEngine() {
-    return new ImageTransfer(invocation, engine()).ensure(image);
+    return new ImageTransfer(invocation, engine()).ensureChecked(image);
   }
 
   /** The image's shell in this machine's engine, with no network, device or mount. */

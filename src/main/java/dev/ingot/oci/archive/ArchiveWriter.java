@@ -13,6 +13,7 @@ import com.google.common.io.Closer;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.Documents;
 import dev.ingot.oci.RegistryReference;
+import dev.ingot.oci.layer.LayerDigests;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Invocation;
@@ -27,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.TeeInputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
@@ -51,12 +53,14 @@ final class ArchiveWriter {
       for (Descriptor layer : layers.values()) {
         IOSupplier<InputStream> content =
             () -> Streams.metered(image.store().openBlob(layer), transfer::advance);
+        // An engine does not read a layer if it already has the one that the config names.
+        IOConsumer<InputStream> check = blob -> LayerDigests.require(image, layer, blob);
         if (layer.mediaType().endsWith("zstd")) {
           Cleanup.Resource<Path> scratch = invocation.scratchDirectory();
           temporaryFiles.register(scratch::close);
-          addDecompressed(tar, nameOf(layer), content, scratch.value());
+          addDecompressed(tar, nameOf(layer), content, check, scratch.value());
         } else {
-          tar.addBlobEntry(new StreamedBlob(content), layer.size(), nameOf(layer), EPOCH);
+          tar.addBlobEntry(new StreamedBlob(content, check), layer.size(), nameOf(layer), EPOCH);
         }
       }
       // The tar writer emits 512 bytes at a time.
@@ -80,7 +84,11 @@ final class ArchiveWriter {
    * layer is measured while a compressed copy is saved, and decompressed again from that copy.
    */
   private static void addDecompressed(
-      TarStreamBuilder tar, String name, IOSupplier<InputStream> zstd, Path scratch)
+      TarStreamBuilder tar,
+      String name,
+      IOSupplier<InputStream> zstd,
+      IOConsumer<InputStream> check,
+      Path scratch)
       throws IOException {
     Path copy = scratch.resolve(name);
     try (InputStream blob = zstd.get();
@@ -88,7 +96,7 @@ final class ArchiveWriter {
         InputStream plain = new ZstdInputStream(new TeeInputStream(blob, file))) {
       long size = Streams.copy(plain, OutputStream.nullOutputStream());
       tar.addBlobEntry(
-          new StreamedBlob(() -> new ZstdInputStream(Files.newInputStream(copy))),
+          new StreamedBlob(() -> new ZstdInputStream(Files.newInputStream(copy)), check),
           size,
           name,
           EPOCH);
@@ -101,11 +109,12 @@ final class ArchiveWriter {
   }
 
   /** Jib's own blobs would hash every layer a second time, for a digest that nothing reads. */
-  private record StreamedBlob(IOSupplier<InputStream> content) implements Blob {
+  private record StreamedBlob(IOSupplier<InputStream> content, IOConsumer<InputStream> check)
+      implements Blob {
     @Override
     public BlobDescriptor writeTo(OutputStream out) throws IOException {
       try (InputStream in = content.get()) {
-        Streams.copy(in, out);
+        check.accept(new TeeInputStream(in, out));
       }
       return Blobs.from("").writeTo(out); // TarStreamBuilder ignores the descriptor.
     }

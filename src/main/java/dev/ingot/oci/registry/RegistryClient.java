@@ -60,6 +60,10 @@ final class RegistryClient {
     return new Access(false, List.of(scope(repository, "pull")));
   }
 
+  boolean usedCloudLogin() {
+    return !grantedByCloud.isEmpty();
+  }
+
   Access writing() {
     return new Access(true, List.of(scope(repository, "pull,push")));
   }

@@ -119,6 +119,11 @@ public final class RegistryStore implements Store {
     }
   }
 
+  @Override
+  public boolean usedCloudLogin() {
+    return client.usedCloudLogin();
+  }
+
   private boolean mountOnce(Descriptor blob, RegistryReference from) throws IOException {
     String path = "blobs/uploads/?mount=" + blob.digest() + "&from=" + from.repository();
     Request request = client.request("POST", path);

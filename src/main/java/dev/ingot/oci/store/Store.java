@@ -79,6 +79,11 @@ public interface Store {
     return false;
   }
 
+  /** Whether it took a login that Ingot got from a cloud provider, which an engine lacks. */
+  default boolean usedCloudLogin() {
+    return false;
+  }
+
   /** Reads a manifest that must exist. */
   default Manifest manifest(Digest digest) {
     return findManifest(digest)
