@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** An OCI layout. Files are written atomically, and the index is changed under a file lock. */
 public final class LayoutStore implements Store {
@@ -32,9 +33,15 @@ public final class LayoutStore implements Store {
 
   private final Path directory;
   private final Cleanup cleanup;
+  private final boolean checksContent;
   private volatile boolean prepared;
 
   public LayoutStore(Path directory, Cleanup cleanup) {
+    this(directory, cleanup, false);
+  }
+
+  LayoutStore(Path directory, Cleanup cleanup, boolean checksContent) {
+    this.checksContent = checksContent;
     this.directory = directory;
     this.cleanup = cleanup;
   }
@@ -82,6 +89,11 @@ public final class LayoutStore implements Store {
 
   @Override
   public Optional<List<Descriptor>> findReferrers(Digest subject) {
+    if (Files.exists(pathOf(subject)) && !Files.exists(directory.resolve(INDEX))) {
+      throw Failure.environment(
+          "cannot list what is attached in %s: it has no %s. Copy the whole directory again"
+              .formatted(reference(), INDEX));
+    }
     // A layout may list blobs that it lacks. That is an error only for a declared artifact.
     return Optional.of(
         readIndex().untagged().stream()
@@ -102,7 +114,9 @@ public final class LayoutStore implements Store {
   public boolean hasBlob(Descriptor blob) {
     try {
       Path file = pathOf(blob.digest());
-      return Files.isRegularFile(file) && Files.size(file) == blob.size();
+      return Files.isRegularFile(file)
+          && Files.size(file) == blob.size()
+          && (!checksContent || digestOf(file).equals(blob.digest()));
     } catch (IOException e) {
       throw Failure.io("read " + pathOf(blob.digest()), e);
     }
@@ -135,6 +149,12 @@ public final class LayoutStore implements Store {
     prepare();
     Files.createDirectories(directory.resolve("blobs/sha256"));
     Files.move(file, pathOf(digest), ATOMIC_MOVE);
+  }
+
+  private static Digest digestOf(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return Digest.of(DigestUtils.updateDigest(Digest.hasher(), in));
+    }
   }
 
   private Path pathOf(Digest digest) {

@@ -56,6 +56,18 @@ public final class Stores {
     return stores.computeIfAbsent(reference.name(), name -> create(reference));
   }
 
+  /** Like {@link #open}, but a layout's blobs are read before they are taken to be there. */
+  public Store openChecked(Reference reference) {
+    return reference instanceof LayoutReference layout
+        ? new LayoutStore(layout.directory(), invocation.cleanup(), true)
+        : open(reference);
+  }
+
+  /** False only if the store says that it has no such manifest. */
+  public boolean has(Reference reference) {
+    return resolved.computeIfAbsent(reference, name -> find(name).orElse(null)) != null;
+  }
+
   /**
    * The image or index that {@code reference} names. A tag is looked up once, and means the same
    * for the rest of the run.
