@@ -69,9 +69,13 @@ final class VerifyCommand implements Callable<Integer> {
   @Mixin private ReportOptions reports;
   @Mixin private AttachOptions attachments;
 
+  private boolean saved;
+
   @Override
   public Integer call() {
     Invocation invocation = ingot.invocation();
+    reports.removeOld(invocation.progress());
+    attachments.removeOldSbom(invocation.progress());
     if (image != null && Targets.isFleet(image)) {
       throw Failure.input(
           "\"%s\" is a target, not an IMAGE. Write --on before each target".formatted(image));
@@ -92,7 +96,11 @@ final class VerifyCommand implements Callable<Integer> {
       ChecksLabel label = source.of(image, found.labels());
       ImageUnderTest underTest =
           new ImageUnderTest(image, found, label, ingot.engines(), invocation);
-      stores.add(it -> new LocalResults(invocation.environment()).save(it, invocation.cleanup()));
+      stores.add(
+          it -> {
+            new LocalResults(invocation.environment()).save(it, invocation.cleanup());
+            saved = true;
+          });
       stores.add(attachments.prepare(underTest, invocation));
       List<TargetResult> results =
           Verification.ofImage(underTest, selection, inputs, on.sudo()).run(targets);
@@ -110,6 +118,15 @@ final class VerifyCommand implements Callable<Integer> {
               .run(targets);
       report = Report.of(null, label, results, checks.required());
     }
-    return reports.deliver(report, checks.required(), stores, ingot, ingot.terminal().results());
+    int exitCode =
+        reports.deliver(report, checks.required(), stores, ingot, ingot.terminal().results());
+    if (image != null) {
+      attachments.requireStored(saved);
+    }
+    List<String> neverRun = selection.neverRun(report);
+    if (exitCode == 0 && !neverRun.isEmpty()) {
+      throw Failure.environment(String.join("\n", neverRun));
+    }
+    return exitCode;
   }
 }

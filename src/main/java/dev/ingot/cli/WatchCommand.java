@@ -50,6 +50,7 @@ final class WatchCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Invocation invocation = ingot.invocation();
+    reports.removeOld(invocation.progress());
     ChecksLabel checks =
         WatchedChecks.of(
             Optional.ofNullable(profile).map(name -> ingot.profiles().checks(name, Map.of())));

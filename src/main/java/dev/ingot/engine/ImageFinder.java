@@ -1,6 +1,5 @@
 package dev.ingot.engine;
 
-import dev.ingot.http.Unavailable;
 import dev.ingot.oci.Image;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.Platform;
@@ -12,9 +11,11 @@ import dev.ingot.system.Failure;
 import dev.ingot.system.Progress;
 import dev.ingot.system.Sh;
 import java.io.File;
-import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Finds the image that an IMAGE argument names, in the engine or in a store. */
@@ -33,12 +34,38 @@ public record ImageFinder(Engines engines, Stores stores, Progress progress) {
    */
   public Image find(String name, Supplier<Optional<Platform>> platform) {
     Optional<EngineImage> local = inEngine(name);
-    return local.isPresent() ? local.get() : inStore(name, platform);
+    if (local.isEmpty()) {
+      return inStore(name, platform);
+    }
+    boolean unused = registryHas(name, local.get(), false); // It warns if the tag has moved.
+    return local.get();
   }
 
-  /** The engine's image, unless the registry has the same image and therefore its results. */
-  public Optional<EngineImage> onlyInEngine(String name) {
-    return inEngine(name).filter(image -> !registryHas(name, image));
+  /**
+   * The engine's image, unless the registry has the same image and therefore its results.
+   *
+   * @param mustAnswer whether to fail, or only warn, if the registry cannot be read
+   */
+  public Optional<EngineImage> onlyInEngine(String name, boolean mustAnswer) {
+    return inEngine(name).filter(image -> !registryHas(name, image, mustAnswer));
+  }
+
+  /**
+   * The image in the registries that the engine knows it from, wherever their tags point now. Only
+   * the repository in {@code name} must answer, as the engine also remembers ones that are gone.
+   */
+  public List<StoredImage> copiesOf(String name, EngineImage image) {
+    List<StoredImage> copies = new ArrayList<>();
+    Set<String> unreadable = new HashSet<>();
+    for (String known :
+        image.repoDigests().stream().filter(it -> it.contains("@sha256:")).toList()) {
+      RegistryReference copy = RegistryReference.parse(known);
+      if (namesRegistry(known) && !unreadable.contains(copy.name())) {
+        read(copy, copy.name().equals(Reference.parse(name).name()))
+            .ifPresentOrElse(copies::addAll, () -> unreadable.add(copy.name()));
+      }
+    }
+    return copies.stream().filter(it -> it.configDigest().equals(image.configDigest())).toList();
   }
 
   /** The image in a registry or an OCI layout. The engine's images are ignored. */
@@ -81,25 +108,48 @@ public record ImageFinder(Engines engines, Stores stores, Progress progress) {
   }
 
   /** Whether {@code name} is in a registry, and refers to the same image there. */
-  private boolean registryHas(String name, EngineImage image) {
-    RegistryReference reference = RegistryReference.parse(name);
-    if (reference.registry().equals("localhost") || !name.startsWith(reference.registry() + "/")) {
+  private boolean registryHas(String name, EngineImage image, boolean mustAnswer) {
+    if (!namesRegistry(name)) {
       return false;
     }
+    Reference reference = Reference.parse(name);
+    List<StoredImage> stored = read(reference, mustAnswer).orElse(List.of());
+    boolean same = stored.stream().anyMatch(it -> it.configDigest().equals(image.configDigest()));
+    if (!same && !stored.isEmpty()) {
+      StoredImage other =
+          stored.stream()
+              .filter(it -> image.platform().matches(it.platform()))
+              .findFirst()
+              .orElse(stored.get(0));
+      progress.warn(
+          "using the engine's %s (config %s), but in the registry that tag is another image (config %s). For that one, name %s"
+              .formatted(
+                  name,
+                  image.configDigest(),
+                  other.configDigest(),
+                  reference.withDigest(stores.manifest(reference).digest())));
+    }
+    return same;
+  }
+
+  private static boolean namesRegistry(String name) {
+    String registry = RegistryReference.parse(name).registry();
+    return !registry.equals("localhost") && name.startsWith(registry + "/");
+  }
+
+  /** No images if the registry says that it has none, and no list if it cannot be read. */
+  private Optional<List<StoredImage>> read(Reference reference, boolean mustAnswer) {
     try {
-      return stores.images(reference).stream()
-          .anyMatch(stored -> stored.configDigest().equals(image.configDigest()));
-    } catch (Unavailable e) {
-      if (e.getCause() instanceof UnknownHostException) { // The registry in the name may not exist.
-        progress.warn(
-            "using the engine's image, without any results attached in the registry: "
-                + e.getMessage());
-      } else if (e.unreachable()) {
+      return Optional.of(stores.has(reference) ? stores.images(reference) : List.of());
+    } catch (Failure e) {
+      if (mustAnswer) {
         throw Failure.environment(
-            "%s\nA failure may be attached to %s there. Try again later, or if it was never pushed, tag it as localhost/NAME."
-                .formatted(e.getMessage(), name));
+            "%s\nA failure may be attached to %s there. Try again once it can be read, or if it was never pushed, tag it as localhost/NAME."
+                .formatted(e.getMessage(), reference));
       }
-      return false;
+      progress.warn(
+          "using the engine's image, without its state in the registry: " + e.getMessage());
+      return Optional.empty();
     }
   }
 

@@ -46,10 +46,10 @@ public record Publisher(
   /** Returns the published image's reference, by digest. */
   public Reference publish(String image, Reference destination, List<String> moreTags) {
     List<String> tags = tags(destination, moreTags);
-    Store store = finder.stores().open(destination);
+    Store store = finder.stores().openChecked(destination);
     Copied copied =
         finder
-            .onlyInEngine(image)
+            .onlyInEngine(image, !admission.unverified())
             .map(local -> copyFromEngine(image, local, store))
             .orElseGet(() -> copyFromStore(image, store));
     Reference published = destination.withDigest(copied.top().digest());
@@ -69,7 +69,8 @@ public record Publisher(
 
   private Copied copyFromEngine(String name, EngineImage image, Store destination) {
     Attachments attachments =
-        admission.admit(name, image.configDigest(), image.labels(), List.of());
+        admission.admit(
+            name, image, admission.unverified() ? List.of() : finder.copiesOf(name, image));
     Manifest manifest =
         new ImageTransfer(invocation, finder.engines().require("publishing " + name))
             .export(image, destination, ExportOptions.with(compression))
@@ -87,10 +88,7 @@ public record Publisher(
     for (StoredImage image : finder.stores().images(reference)) {
       ImageConfig config = image.config();
       String label = top.isImage() ? name : name + " for " + config.platform();
-      List<AttachedArtifact> attached = AttachedArtifact.to(image.manifest(), source);
-      attachments.put(
-          top.isImage() ? top : image.manifest(),
-          admission.admit(label, config.digest(), config.labels(), attached));
+      attachments.put(top.isImage() ? top : image.manifest(), admission.admit(label, image));
       configs.add(config.digest());
     }
     attachments.computeIfAbsent(

@@ -1,5 +1,6 @@
 package dev.ingot.report;
 
+import dev.ingot.check.Blame;
 import dev.ingot.oci.Digest;
 import dev.ingot.report.format.ReportFile;
 import dev.ingot.system.Cleanup;
@@ -26,8 +27,25 @@ public final class LocalResults {
     if (image != null) {
       for (Report part : ReportSize.split(report)) {
         String name = Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".json";
-        new ReportFile(directoryOf(image.configDigest()).resolve(name)).write(part, cleanup);
+        Path file = directoryOf(image.configDigest()).resolve(name);
+        try {
+          new ReportFile(file).write(part, cleanup);
+        } catch (Failure e) {
+          if (report.checks().anyMatch(check -> check.blames(Blame.IMAGE))) {
+            leaveUnreadable(file);
+          }
+          throw e;
+        }
       }
+    }
+  }
+
+  /** A full disk usually still takes an empty file, and an unreadable result stops the gate. */
+  private static void leaveUnreadable(Path file) {
+    try {
+      Files.createFile(file);
+    } catch (IOException e) {
+      // The caller reports that the result was lost.
     }
   }
 

@@ -106,6 +106,53 @@ class VerifyCommandTest {
         .contains("is a file, not an image", "ingot build " + profile);
   }
 
+  @Test
+  void aFailureThatIsStoredNowhereExits3() {
+    Fixtures.write(directory.resolve("file"), "");
+
+    assertThat(ingot("file/home", "verify", image, "--on=host")).isEqualTo(3);
+
+    assertThat(printed.toString(UTF_8)).contains("FAIL", "the result was not saved");
+    assertThat(ingot("home", "verify", image, "--on=host")).isEqualTo(1);
+  }
+
+  @Test
+  void aBootedMachineDoesNotProveTheImageStage() {
+    assertThat(ingot("home", "publish", image, "oci:" + directory.resolve("release"))).isEqualTo(1);
+
+    assertThat(printed.toString(UTF_8)).contains("the image stage is unproven");
+  }
+
+  @Test
+  void aCheckThatOnlyNamesMustRun() {
+    Path profile =
+        Fixtures.write(
+            directory.resolve("p.yaml"),
+            """
+            version: 1
+            name: p
+            checks:
+              content: {type: command, run: "true"}
+              card: {type: command, run: "true", stage: hardware}
+            """);
+    assertThat(ingot("home", "verify", "--profile=" + profile, "--only=card")).isZero();
+
+    assertThat(ingot("home", "verify", "--profile=" + profile, "--only=card,content")).isEqualTo(3);
+    assertThat(printed.toString(UTF_8)).contains("content did not run: needs an image");
+  }
+
+  @Test
+  void aRunThatCannotStartLeavesNoOldReportOrSbom() {
+    Path report = Fixtures.write(directory.resolve("junit.xml"), "green");
+    Path sbom = Fixtures.write(directory.resolve("sbom.json"), "{}");
+
+    assertThat(ingot("home", "verify", image + ":gone", "--report=" + report, "--sbom=" + sbom))
+        .isEqualTo(3);
+
+    assertThat(report).doesNotExist();
+    assertThat(sbom).doesNotExist();
+  }
+
   private void assertGateIsClosed() {
     assertThat(ingot("home", "publish", image, "oci:" + directory.resolve("release"))).isEqualTo(1);
     assertThat(printed.toString(UTF_8)).contains("it failed on host");

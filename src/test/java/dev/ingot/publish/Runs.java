@@ -27,6 +27,8 @@ public final class Runs {
       """;
 
   public static final ChecksLabel LABEL = ChecksLabel.read(SUITE, "a test");
+  static final ChecksLabel COMPANY =
+      ChecksLabel.read(SUITE.replace("[\"hardware\"]", "[\"image\"]"), "a test");
   static final Instant MORNING = Instant.parse("2025-01-01T08:00:00Z");
 
   private Runs() {}

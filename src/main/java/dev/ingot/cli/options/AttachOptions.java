@@ -7,8 +7,10 @@ import dev.ingot.publish.Attacher;
 import dev.ingot.publish.sbom.Sbom;
 import dev.ingot.publish.sign.Cosign;
 import dev.ingot.report.Report;
+import dev.ingot.report.format.ReportFile;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
+import dev.ingot.system.Progress;
 import dev.ingot.verify.ImageUnderTest;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +40,26 @@ public final class AttachOptions {
       description = "Sign the attached result with this cosign key: a file or a URI.")
   private @Nullable String key;
 
+  private boolean attached;
+
+  /**
+   * Fails unless the result is where {@code publish} will look: attached if asked, or else saved.
+   */
+  public void requireStored(boolean saved) {
+    if (attach ? !attached : !saved) {
+      throw Failure.environment(
+          "the result was not %s, so publish may go by older ones. Fix the error above, and verify again"
+              .formatted(attach ? "attached" : "saved in INGOT_HOME"));
+    }
+  }
+
+  /** So that a run which stops early leaves no SBOM of another image. */
+  public void removeOldSbom(Progress progress) {
+    if (sbomFile != null) {
+      ReportFile.removeOld(sbomFile, progress);
+    }
+  }
+
   /** Rejects invalid combinations of options before a long run starts. */
   public void validate(boolean hasImage) {
     if (key != null && !attach) {
@@ -58,7 +80,7 @@ public final class AttachOptions {
     if (!attach) {
       return finder.find(name, platform);
     }
-    if (finder.onlyInEngine(name).isPresent()) {
+    if (finder.onlyInEngine(name, true).isPresent()) {
       throw Failure.input(
           "--attach: %s is only in the engine. Store it with \"ingot build --push REPO\", and verify the reference that it prints"
               .formatted(name));
@@ -77,6 +99,7 @@ public final class AttachOptions {
             .map(image -> new Attacher(invocation, image, signer));
     return report -> {
       attacher.ifPresent(it -> it.attach(report));
+      attached = attacher.isPresent();
       if (sbomFile == null) {
         attacher.ifPresent(it -> it.attachSbomIfMissing(underTest));
       } else {

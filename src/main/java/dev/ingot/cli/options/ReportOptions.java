@@ -9,6 +9,7 @@ import dev.ingot.report.format.ReportFile;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Failure;
 import dev.ingot.system.FailureKind;
+import dev.ingot.system.Progress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +26,11 @@ public final class ReportOptions {
 
   @Option(names = "--strict", description = "Exit 1 on a warning.")
   private boolean strict;
+
+  /** Call it before anything that can fail. */
+  public void removeOld(Progress progress) {
+    files.forEach(file -> file.removeOld(progress));
+  }
 
   /**
    * Shows the report, writes it to the files and the stores, and returns the exit code. If one of

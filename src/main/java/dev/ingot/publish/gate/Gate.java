@@ -3,6 +3,7 @@ package dev.ingot.publish.gate;
 import dev.ingot.check.Blame;
 import dev.ingot.check.CheckDefinition;
 import dev.ingot.check.Stage;
+import dev.ingot.check.Status;
 import dev.ingot.check.suite.Suite;
 import dev.ingot.report.CheckResult;
 import dev.ingot.report.Proof;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Decides, from results alone, whether an image may be published. */
 final class Gate {
@@ -36,7 +38,8 @@ final class Gate {
 
   /** The reasons why the gate is closed. Empty if it is open. */
   List<String> objections(Set<Stage> alsoRequired) {
-    List<String> objections = new ArrayList<>(unclearedFailures());
+    List<String> objections =
+        new ArrayList<>(uncleared(runs, check -> check.blames(Blame.IMAGE) && !isAdvisory(check)));
     Proof proof = new Proof(suite, runs);
     for (Stage stage : Stage.values()) {
       if ((suite.required().contains(stage) || alsoRequired.contains(stage))
@@ -47,8 +50,17 @@ final class Gate {
     return objections;
   }
 
-  /** The failures caused by the image that no later pass has cleared. */
-  private List<String> unclearedFailures() {
+  /** The errors and host failures that no later pass has cleared. They do not close the gate. */
+  List<String> doubts() {
+    return uncleared(runs, check -> check.status() == Status.ERROR || check.blames(Blame.HOST));
+  }
+
+  /** The failures caused by the image that no later pass has cleared, in runs of one suite. */
+  static List<String> failures(List<TargetResult> runs) {
+    return uncleared(runs, check -> check.blames(Blame.IMAGE));
+  }
+
+  private static List<String> uncleared(List<TargetResult> runs, Predicate<CheckResult> bad) {
     Map<CheckKey, Instant> lastPass = new HashMap<>();
     for (TargetResult run : runs) {
       for (CheckResult check : run.checks()) {
@@ -64,11 +76,16 @@ final class Gate {
       for (CheckResult check : run.checks()) {
         CheckKey key = new CheckKey(run, check);
         boolean cleared = lastPass.getOrDefault(key, Instant.MIN).isAfter(run.finished());
-        if (check.blames(Blame.IMAGE) && !isAdvisory(check) && !cleared) {
+        if (bad.test(check) && !cleared) {
           failures.put(
               key,
-              "%s failed on %s (%s): %s"
-                  .formatted(check.id(), run.name(), run.machine(), check.summary()));
+              "%s %s on %s (%s): %s"
+                  .formatted(
+                      check.id(),
+                      check.status() == Status.ERROR ? "ended in an error" : "failed",
+                      run.name(),
+                      run.machine(),
+                      check.summary()));
         }
       }
     }

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ingot.report.Report;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Failure;
+import dev.ingot.system.Progress;
 import dev.ingot.system.SafeFiles;
 import java.io.BufferedWriter;
+import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -43,6 +45,21 @@ public final class ReportFile {
     }
     this.path = path;
     this.format = named;
+  }
+
+  /** So that a run which stops early does not leave the last run's verdict. */
+  public void removeOld(Progress progress) {
+    removeOld(path, progress);
+  }
+
+  public static void removeOld(Path file, Progress progress) {
+    try {
+      if (Files.isRegularFile(file)) {
+        Files.deleteIfExists(file);
+      }
+    } catch (IOException e) {
+      progress.warn(Failure.io("remove the last run's " + file, e).getMessage());
+    }
   }
 
   public void write(Report report, Cleanup cleanup) {
