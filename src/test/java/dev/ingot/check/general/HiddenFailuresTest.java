@@ -14,6 +14,10 @@ import dev.ingot.system.Processes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -74,5 +78,72 @@ class HiddenFailuresTest {
       assertThat(finding.status()).as("%s: %s", shell, finding).isEqualTo(status);
       assertThat(finding.summary()).contains(summary);
     }
+  }
+
+  /** The additions may only report: what a script prints and its exit status stay the same. */
+  @Test
+  void aScriptWithNoMissingProgramBehavesAsWritten() {
+    Random random = new Random(1);
+    int rewritten = 0;
+    for (int i = 0; i < 150; i++) {
+      String script = randomScript(random, 2);
+      String exposed = HiddenFailures.expose(script, false);
+      rewritten += exposed.equals(script) ? 0 : 1;
+      for (String shell : List.of("sh", "bash")) {
+        Processes.Result expected = Shell.run(Command.of(shell, "-ec", script));
+        Processes.Result actual = Shell.run(Command.of(shell, "-ec", exposed));
+
+        assertThat(actual.stdout()).as("%s: %s", shell, script).isEqualTo(expected.stdout());
+        assertThat(actual.exitCode()).as("%s: %s", shell, script).isEqualTo(expected.exitCode());
+      }
+    }
+    assertThat(rewritten).isGreaterThan(50);
+  }
+
+  @Test
+  void malformedScriptsAreKeptAndNeverCrashTheParser() {
+    Random random = new Random(2);
+    for (int i = 0; i < 5000; i++) {
+      StringBuilder script = new StringBuilder(randomScript(random, 2));
+      script.deleteCharAt(random.nextInt(script.length()));
+      script.setLength(1 + random.nextInt(script.length()));
+
+      assertThat(HiddenFailures.expose(script.toString(), false))
+          .containsSubsequence(script.toString().split(""));
+    }
+  }
+
+  private static String randomScript(Random random, int depth) {
+    List<String> simple =
+        List.of(
+            "true",
+            "false",
+            "echo 'a | b && c'",
+            "echo \"$x ; )\" \\| done",
+            "x=$(echo d | tr d e)",
+            "[ -n \"$x\" ]",
+            "! true",
+            "! false",
+            "echo $?",
+            "echo f | cat",
+            "false | cat",
+            "echo g 2>&1 | grep h",
+            "{ echo i; false; echo j; } | sort");
+    List<String> compound =
+        List.of(
+            "@\n@",
+            "@; @ # it's | a comment\n@",
+            "@ && @\n@",
+            "@ || @; @",
+            "if @; then @; else @; fi",
+            "for x in k done; do @; done",
+            "( @ ) | cat",
+            "f() { @; }; f",
+            "case a in a | b) @ ;; esac",
+            "cat <<END | cat\nit's | text && $x\nEND\n@");
+    List<String> forms = depth == 0 ? simple : compound;
+    return Pattern.compile("@")
+        .matcher(forms.get(random.nextInt(forms.size())))
+        .replaceAll(at -> Matcher.quoteReplacement(randomScript(random, random.nextInt(depth))));
   }
 }
