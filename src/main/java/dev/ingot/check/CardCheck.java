@@ -20,7 +20,9 @@ public interface CardCheck extends Check {
 
   Accelerator cards();
 
-  /** The count key for one vendor. A vendor lists its check types, so it does not exist yet. */
+  /**
+   * The count key for one vendor. It takes a supplier, as the Vendor is still being constructed.
+   */
   static Keys<Accelerator> countOf(Supplier<Vendor> vendor) {
     return Keys.of(count -> new Accelerator(vendor.get(), count), COUNT);
   }

@@ -10,7 +10,7 @@ public interface Check {
   Finding judge(Evidence evidence);
 
   /** This check, adapted to the image under test. */
-  default Check in(CheckContext context) {
+  default Check withContext(CheckContext context) {
     return this;
   }
 
@@ -20,7 +20,7 @@ public interface Check {
   }
 
   /** The check to run, given what {@link #baseline} printed. */
-  default Check since(Output baseline) {
+  default Check withBaseline(Output baseline) {
     return this;
   }
 }

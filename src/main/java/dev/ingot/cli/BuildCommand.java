@@ -41,7 +41,7 @@ final class BuildCommand implements Runnable {
       names = "--cache-from",
       paramLabel = "REPO",
       description =
-          "Reuse a foundation that --push left there. This trusts everyone who can write to it.")
+          "Reuse a foundation that was pushed to REPO. This trusts everyone who can write to it.")
   private List<String> cacheFrom = new ArrayList<>();
 
   @Option(names = "--refresh", description = "Rebuild the foundation with the latest packages.")

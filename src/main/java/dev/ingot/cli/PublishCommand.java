@@ -71,7 +71,7 @@ final class PublishCommand implements Runnable {
 
   @Option(
       names = "--unverified",
-      description = "Skip the gate, and publish whatever the results are.")
+      description = "Skip the gate, and publish regardless of the results.")
   private boolean unverified;
 
   @Mixin private ChecksOptions checks;

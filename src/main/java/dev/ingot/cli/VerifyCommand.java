@@ -89,19 +89,19 @@ final class VerifyCommand implements Callable<Integer> {
     Targets targets = on.parse(invocation, image == null ? HostTarget.NAME : ContainerTarget.NAME);
     Selection selection = new Selection(only, all);
     Report report;
-    List<Consumer<Report>> stores = new ArrayList<>();
+    List<Consumer<Report>> savers = new ArrayList<>();
     if (image != null) {
       Image found =
           attachments.find(image, ingot.images(), () -> targets.mostCommonPlatform(invocation));
       ChecksLabel label = source.of(image, found.labels());
       ImageUnderTest underTest =
           new ImageUnderTest(image, found, label, ingot.engines(), invocation);
-      stores.add(
+      savers.add(
           it -> {
             new LocalResults(invocation.environment()).save(it, invocation.cleanup());
             saved = true;
           });
-      stores.add(attachments.prepare(underTest, invocation));
+      savers.add(attachments.prepare(underTest, invocation));
       List<TargetResult> results =
           Verification.ofImage(underTest, selection, inputs, on.sudo()).run(targets);
       report = Report.of(underTest.identity(), label, results, checks.required());
@@ -119,7 +119,7 @@ final class VerifyCommand implements Callable<Integer> {
       report = Report.of(null, label, results, checks.required());
     }
     int exitCode =
-        reports.deliver(report, checks.required(), stores, ingot, ingot.terminal().results());
+        reports.deliver(report, checks.required(), savers, ingot, ingot.terminal().results());
     if (image != null) {
       attachments.requireStored(saved);
     }

@@ -25,7 +25,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "watch",
-    description = "Run a benchmark or a test, and judge what the kernel logged meanwhile.",
+    description = "Run a benchmark or a test, and check the kernel log for faults during the run.",
     customSynopsis = "ingot watch [OPTIONS] -- COMMAND...")
 final class WatchCommand implements Callable<Integer> {
   @ParentCommand private IngotCommand ingot;

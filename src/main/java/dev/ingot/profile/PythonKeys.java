@@ -60,7 +60,7 @@ final class PythonKeys {
     }
   }
 
-  /** A full path on a booted host, where not every shell has the image's PATH. */
+  /** For bootc this is an absolute path, because not every shell on a host has the image's PATH. */
   static Optional<Node> interpreterToCheck(Mapping profile) {
     return isUsed(profile) && BootKeys.kind(profile).isPresent()
         ? Optional.of(new Scalar(Python.BIN + "/python3", profile.location()))

@@ -58,12 +58,12 @@ final class CheckRunner {
     this.pending = new LinkedHashMap<>(verification.suite().checks());
   }
 
-  /** The machine's state right now, by id, for each check that judges only what changes later. */
+  /** Records the starting state, by check id, for the checks in which only later events count. */
   Map<String, Fragment.Outcome> takeBaselines() {
     Map<String, Fragment.Outcome> baselines = new HashMap<>();
     pending.forEach(
         (id, definition) -> {
-          Check check = definition.check().in(verification.context());
+          Check check = definition.check().withContext(verification.context());
           if (check.baseline().isPresent() && whyNotRun(id, definition).isEmpty()) {
             probes.run(
                 machine.shell(Probe.Scope.MACHINE, definition.stage(), check.probe()),
@@ -93,7 +93,7 @@ final class CheckRunner {
   /** Finishes a check that cannot run, and gives any other its context and baseline. */
   private void prepare(
       String id, CheckDefinition definition, Map<String, Fragment.Outcome> baselines) {
-    Check check = definition.check().in(verification.context());
+    Check check = definition.check().withContext(verification.context());
     Optional<Finding> early = whyNotRun(id, definition);
     if (early.isEmpty() && check.baseline().isPresent()) {
       Fragment.Outcome baseline = baselines.getOrDefault(id, Fragment.Outcome.lost("no answer"));
@@ -101,7 +101,7 @@ final class CheckRunner {
           baseline
               .error()
               .map(why -> Finding.error("cannot tell what was there before the run: %s", why));
-      check = early.isEmpty() ? check.since(baseline.output()) : check;
+      check = early.isEmpty() ? check.withBaseline(baseline.output()) : check;
     }
     if (early.isPresent()) {
       finish(id, early.get(), Duration.ZERO);
@@ -166,7 +166,7 @@ final class CheckRunner {
             (scope, script) -> {
               Shell shell = machine.shell(scope, definition.stage(), probe);
               if (scope == Probe.Scope.IMAGE && definition.stage() == Stage.HARDWARE) {
-                shell = verification.inputs().exportedIn(shell);
+                shell = verification.inputs().withVariables(shell);
               }
               Fragment fragment = Fragment.of(script, definition.timeout(), probe.options());
               jobsByShell

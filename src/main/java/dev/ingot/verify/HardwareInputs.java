@@ -56,7 +56,7 @@ public record HardwareInputs(Map<String, String> variables, List<Mount> mounts) 
   }
 
   /** The same shell with the variables. They are sent with the script, never as arguments. */
-  Shell exportedIn(Shell shell) {
+  Shell withVariables(Shell shell) {
     return variables.isEmpty()
         ? shell
         : shell.withPrefix(

@@ -53,7 +53,7 @@ public final class Judge {
 
   public Judge in(Kind kind) {
     CheckContext context = new CheckContext(Optional.of(kind), List.of(), List.of(), Map.of());
-    return new Judge(check.in(context), context.kernelOwner());
+    return new Judge(check.withContext(context), context.kernelOwner());
   }
 
   /** The card listing of a machine with this many healthy cards of the check's vendor. */

@@ -243,11 +243,11 @@ public final class Containerfile {
       files.entries().stream()
           .filter(entry -> entry.path().equals(Preflight.PATH))
           .filter(entry -> entry.content() instanceof Entry.RegularFile)
-          .forEach(entry -> addAgain(entry, files));
+          .forEach(entry -> forceWorkdirLayer(entry, files));
     }
   }
 
-  private void addAgain(Entry entry, Step.AddFiles files) {
+  private void forceWorkdirLayer(Entry entry, Step.AddFiles files) {
     body.add(
         "# Podman 4 creates a WORKDIR only together with a later layer, so add one file again.\n"
             + (isReadable(files)

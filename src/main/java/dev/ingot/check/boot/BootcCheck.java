@@ -52,7 +52,7 @@ public record BootcCheck(List<String> units, List<String> allowedInVar, boolean 
   private static final String LAYOUT = "Start from a bootc base, and leave its layout as it is.";
 
   @Override
-  public Check in(CheckContext context) {
+  public Check withContext(CheckContext context) {
     Map<String, String> labels = context.labels();
     return new BootcCheck(
         units, allowedInVar, labels.containsKey(LABEL) || labels.containsKey("ostree.bootable"));

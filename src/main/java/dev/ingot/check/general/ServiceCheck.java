@@ -116,7 +116,7 @@ public record ServiceCheck(
   }
 
   @Override
-  public Check in(CheckContext context) {
+  public Check withContext(CheckContext context) {
     if (!launch.command().isEmpty()) {
       return this;
     }

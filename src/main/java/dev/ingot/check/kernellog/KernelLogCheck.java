@@ -24,7 +24,8 @@ import java.util.stream.Stream;
  * @param before the end of each log when the run began
  */
 public record KernelLogCheck(
-    Optional<Since> since, ProfileRules profileRules, Map<Log, Anchor> before) implements Check {
+    Optional<Since> withBaseline, ProfileRules profileRules, Map<Log, Anchor> before)
+    implements Check {
   /** Where the lines to judge begin. */
   enum Since {
     BOOT,
@@ -49,9 +50,9 @@ public record KernelLogCheck(
       "Use --sudo, set kernel.dmesg_restrict=0, or put the user in the group systemd-journal.";
 
   @Override
-  public Check in(CheckContext context) {
+  public Check withContext(CheckContext context) {
     Since fallback = context.kind().equals(Optional.of(Kind.CONTAINER)) ? Since.RUN : Since.BOOT;
-    return new KernelLogCheck(Optional.of(since.orElse(fallback)), profileRules, before);
+    return new KernelLogCheck(Optional.of(withBaseline.orElse(fallback)), profileRules, before);
   }
 
   @Override
@@ -62,8 +63,8 @@ public record KernelLogCheck(
   }
 
   @Override
-  public Check since(Output baseline) {
-    return new KernelLogCheck(since, profileRules, Anchor.read(baseline));
+  public Check withBaseline(Output baseline) {
+    return new KernelLogCheck(withBaseline, profileRules, Anchor.read(baseline));
   }
 
   @Override
@@ -131,7 +132,7 @@ public record KernelLogCheck(
   }
 
   private boolean isSinceRun() {
-    return since.equals(Optional.of(Since.RUN));
+    return withBaseline.equals(Optional.of(Since.RUN));
   }
 
   private static String script(String... arguments) {

@@ -33,13 +33,13 @@ public final class ReportOptions {
   }
 
   /**
-   * Shows the report, writes it to the files and the stores, and returns the exit code. If one of
-   * them fails, the others are still tried, so that a failed check still reaches the gate.
+   * Shows the report, writes it to the files, saves it, and returns the exit code. If one of them
+   * fails, the others are still tried, so that a failed check still reaches the gate.
    */
   public int deliver(
       Report report,
       Set<Stage> required,
-      List<Consumer<Report>> stores,
+      List<Consumer<Report>> savers,
       IngotCommand ingot,
       Terminal.Screen screen) {
 
@@ -47,7 +47,7 @@ public final class ReportOptions {
     Cleanup cleanup = ingot.invocation().cleanup();
     List<Consumer<Report>> writers = new ArrayList<>();
     files.forEach(file -> writers.add(it -> file.write(it, cleanup)));
-    writers.addAll(stores);
+    writers.addAll(savers);
     List<FailureKind> faults = new ArrayList<>();
     report.fault(required, strict).ifPresent(faults::add);
     for (Consumer<Report> writer : writers) {

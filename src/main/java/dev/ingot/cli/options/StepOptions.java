@@ -15,13 +15,14 @@ public final class StepOptions {
   @Option(
       names = "--platform",
       paramLabel = "OS/ARCH",
-      description = "Such as linux/arm64. Default: the engine's.")
+      description = "The platform to build for, such as linux/arm64. Default: the engine's.")
   private @Nullable String platform;
 
   @Option(
       names = "--secret",
       paramLabel = "id=NAME,src=FILE",
-      description = "Mount a secret at /run/secrets/NAME in each step. Also id=NAME,env=VARIABLE.")
+      description =
+          "Mount a secret at /run/secrets/NAME in each step. To read it from a variable, use id=NAME,env=VARIABLE.")
   private List<String> secrets = new ArrayList<>();
 
   @Option(names = "--verbose", description = "Show everything that the engine prints.")

@@ -21,7 +21,7 @@ public final class TargetOptions {
       names = "--on",
       paramLabel = "TARGET",
       description = {
-        "container, the default for an image; vm, for a bootc image; host, the default without one; or a fleet:",
+        "Where to run the checks: container (the default), vm, host (the default without IMAGE) or a fleet:",
         SshTarget.FORM,
         SlurmTarget.FORM,
         KubernetesTarget.FORM,
@@ -32,7 +32,7 @@ public final class TargetOptions {
   @Option(
       names = "--sudo",
       description =
-          "Read a machine's facts through sudo -n, or on Kubernetes a privileged container.")
+          "Read host information, such as the kernel log, as root: through sudo -n, or on Kubernetes a privileged container.")
   private boolean sudo;
 
   @Option(

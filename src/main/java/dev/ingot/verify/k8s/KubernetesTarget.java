@@ -190,7 +190,7 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
     /** The image's own dmesg could print anything, and so is no evidence about the machine. */
     @Override
     public Optional<Finding> blocker(CheckDefinition check) {
-      Probe probe = check.check().in(verification.context()).probe();
+      Probe probe = check.check().withContext(verification.context()).probe();
       return !verification.sudo() && probe.fragments().containsKey(Probe.Scope.MACHINE)
           ? Optional.of(
               Finding.skip("needs the node's own facts, which a pod gets only with --sudo"))

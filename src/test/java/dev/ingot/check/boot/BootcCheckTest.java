@@ -107,7 +107,7 @@ class BootcCheckTest {
   void eitherLabelMarksAnImageAsBootable(String label, Table.Verdict verdict, String summary) {
     Check check =
         Judge.check("{type: bootc}")
-            .in(
+            .withContext(
                 new CheckContext(
                     Optional.of(Kind.BOOTC), List.of(), List.of(), Map.of(label, "1")));
 

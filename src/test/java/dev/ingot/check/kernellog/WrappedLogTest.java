@@ -58,7 +58,7 @@ class WrappedLogTest {
       String journal,
       Verdict verdict,
       String summary) {
-    Check check = check(Kind.CONTAINER).since(logs(ringBefore, journalBefore));
+    Check check = check(Kind.CONTAINER).withBaseline(logs(ringBefore, journalBefore));
 
     Table.expect(judge(check, logs(ring, journal)), verdict, summary);
   }
@@ -86,7 +86,7 @@ class WrappedLogTest {
 
   private static Check check(Kind kind) {
     return Judge.check("{type: kernel-log}")
-        .in(new CheckContext(Optional.of(kind), List.of(), List.of(), Map.of()));
+        .withContext(new CheckContext(Optional.of(kind), List.of(), List.of(), Map.of()));
   }
 
   private static Finding judge(Check check, Output logs) {
