@@ -79,9 +79,11 @@ final class BuildLog {
       Matcher prefix = BUILDKIT_OUTPUT.matcher(line);
       String text = printable(prefix.lookingAt() ? line.substring(prefix.end()) : line);
       keep(text);
-      if (current != null && current.isUsersScript() && text.length() <= KEPT_LINE_LENGTH) {
+      if (current != null && text.length() <= KEPT_LINE_LENGTH) {
         Step step = current;
-        HiddenFailures.find(text).ifPresent(failure -> hidden.putIfAbsent(step, failure));
+        step.usersScript()
+            .flatMap(script -> HiddenFailures.find(script, text))
+            .ifPresent(failure -> hidden.putIfAbsent(step, failure));
       }
     }
   }

@@ -1,7 +1,5 @@
 package dev.ingot.builder.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ingot.check.general.HiddenFailures;
 import dev.ingot.profile.BaseSource;
 import dev.ingot.profile.ImageFile;
@@ -67,16 +65,16 @@ public record Plan(String name, Foundation foundation, Finish finish) {
   }
 
   private static Step exposingHiddenFailures(Step step) {
-    if (!step.isUsersScript() || !(step.action() instanceof Step.Run run)) {
+    if (step.usersScript().isEmpty() || !(step.action() instanceof Step.Run run)) {
       return step;
     }
+    String script = HiddenFailures.expose(step.usersScript().get(), false);
     if (run.inputs().get(USER_SCRIPT) instanceof Step.Bytes file) {
-      String script = HiddenFailures.expose(new String(file.content(), UTF_8), false);
       Step.Input exposed = Step.Bytes.of(file.contextPath(), script);
       return new Step(step.name(), step.location(), run.withInputs(Map.of(USER_SCRIPT, exposed)));
     }
     List<String> command = new ArrayList<>(run.command());
-    command.add(HiddenFailures.expose(command.remove(command.size() - 1), false));
+    command.set(command.size() - 1, script);
     return new Step(step.name(), step.location(), new Step.Run(command, run.inputs()));
   }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -27,8 +28,15 @@ public record Step(String name, SourceLocation location, Action action) {
 
   private static final int MAX_SUMMARY_LENGTH = 60;
 
-  public boolean isUsersScript() {
-    return name.startsWith(USERS_SCRIPT);
+  /** The text of a script from the profile's {@code run}. Empty for any other step. */
+  public Optional<String> usersScript() {
+    if (!name.startsWith(USERS_SCRIPT) || !(action instanceof Run run)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        run.inputs().get(Plan.USER_SCRIPT) instanceof Bytes file
+            ? new String(file.content(), UTF_8)
+            : run.command().get(run.command().size() - 1));
   }
 
   /** Shortens a user's text to fit in a step's name. */

@@ -49,7 +49,7 @@ public record CommandCheck(String run, Optional<BoundedRegex> stdout, int exit) 
         .map(name -> Finding.fail("%s: not found", name).remedy("Install it, or correct its name."))
         .or(
             () ->
-                HiddenFailures.find(errors)
+                HiddenFailures.find(run, errors)
                     .map(hidden -> Finding.warn("%s", hidden).remedy(HiddenFailures.REMEDY)))
         .orElse(finding);
   }

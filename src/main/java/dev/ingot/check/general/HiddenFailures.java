@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Makes a script report the failures that {@code sh -e} ignores: early in a pipeline, before {@code
@@ -85,25 +86,37 @@ public final class HiddenFailures {
   }
 
   /** Describes the first hidden failure that an exposed script's error output shows. */
-  public static Optional<String> find(String errors) {
+  public static Optional<String> find(String script, String errors) {
     Matcher reported = REPORTED.matcher(errors);
     if (reported.find()) {
       return Optional.of(
           "the shell ignored exit status %s of: %s"
               .formatted(reported.group(1), reported.group(2)));
     }
-    return missingProgram(errors).map(name -> "the shell went on without the program " + name);
+    return missingPrograms(errors)
+        .filter(name -> !hasFallback(script, name))
+        .map(name -> "the shell went on without the program " + name)
+        .findFirst();
   }
 
   /** A program that the script names and the shell did not find, if nothing could handle that. */
   static Optional<String> unhandledMissingProgram(String script, String errors) {
-    return missingProgram(errors)
+    return missingPrograms(errors)
         .filter(name -> List.of(script.split("[\\s;&|()`]+")).contains(name))
-        .filter(name -> !HANDLES_FAILURES.matcher(script).find());
+        .filter(name -> !HANDLES_FAILURES.matcher(script).find())
+        .findFirst();
   }
 
-  private static Optional<String> missingProgram(String errors) {
-    return NOT_FOUND.matcher(errors).results().map(line -> line.group(1)).findFirst();
+  private static Stream<String> missingPrograms(String errors) {
+    return NOT_FOUND.matcher(errors).results().map(line -> line.group(1));
+  }
+
+  /** Whether {@code ||} follows every use of the program, so that the script expects it to fail. */
+  private static boolean hasFallback(String script, String program) {
+    List<String> uses =
+        Stream.of(script.split("[;\\n]")).filter(statement -> statement.contains(program)).toList();
+    return !uses.isEmpty()
+        && uses.stream().allMatch(use -> use.lastIndexOf("||") > use.lastIndexOf(program));
   }
 
   private String rewritten() throws NotUnderstood {

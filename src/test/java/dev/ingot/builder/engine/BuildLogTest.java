@@ -25,7 +25,10 @@ class BuildLogTest {
       new BuildLog(
           Map.of(
               "\"INGOT_STEP=1\"",
-              new Step("run: x", SourceLocation.of("p.yaml"), new Step.Run(List.of(), Map.of()))),
+              new Step(
+                  "run: x",
+                  SourceLocation.of("p.yaml"),
+                  new Step.Run(List.of("/bin/sh", "-ec", "make"), Map.of()))),
           new Redactor(List.of("hunter2")),
           progress,
           false);

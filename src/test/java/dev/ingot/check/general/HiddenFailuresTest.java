@@ -42,6 +42,9 @@ class HiddenFailuresTest {
           ls /none | head -1                                  => WARN => ls /none
           ! nosuchtool | grep -q bad                          => WARN => nosuchtool
           true && false~echo done                             => FAIL => exit status 1
+          if nosuchtool | grep -q bad; then exit 1; fi        => WARN => nosuchtool
+          nosuchtool || true; if othertool; then exit 1; fi   => WARN => othertool
+          nosuchtool || echo fallback                         => PASS => fallback
           yes | head -1                                       => PASS => y
           command -v nosuchtool || echo fallback              => PASS => fallback
           nosuchtool 2>/dev/null || echo fallback             => PASS => fallback
