@@ -186,7 +186,7 @@ class BuildIT {
   @Test
   void aRefreshedLayerOutlastsTheOldOneAndReuseWithASecretIsMentioned() throws IOException {
     EngineRig engine = EngineRig.podman();
-    String steps = "run:\n- od -N16 /dev/urandom >/id # " + UUID.randomUUID();
+    String steps = "run:\n- od -N16 /dev/urandom >/id; echo " + UUID.randomUUID();
     String secret = "--secret=id=key,src=" + Files.writeString(directory.resolve("key"), "a-key");
     String reuse = "even if a secret has changed";
 
