@@ -14,6 +14,7 @@ import dev.ingot.system.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -74,6 +75,7 @@ class BasesIT {
   }
 
   @Test
+  @Tag("slow")
   void bootstrapsDebianOnceAndLeavesNothingWhenInterrupted() throws IOException {
     Tools.require("mmdebstrap");
     Ingot ingot = Ingot.in(directory).on(EngineRig.podman());

@@ -13,10 +13,12 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code mvn package} wrote, unpacked away from the checkout. */
+@Tag("slow")
 class PackagingIT {
   @TempDir Path directory;
 

@@ -34,6 +34,7 @@ import org.cyclonedx.Version;
 import org.cyclonedx.parsers.JsonParser;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -150,6 +151,7 @@ class ReleaseIT {
   }
 
   @Test
+  @Tag("slow")
   void sixteenRunsAtOnceLoseNoResultAndOneFailureClosesTheGate() throws IOException {
     String candidate = candidate();
     runner().run("verify", candidate, "--on=host", "--attach").expect(0);

@@ -28,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -82,6 +83,7 @@ class LockIT {
   }
 
   @Test
+  @Tag("slow")
   void dnfInstallsWhatIsLocked() throws IOException {
     EngineRig engine = EngineRig.podman();
     Ingot ingot = Ingot.in(directory).on(engine);
