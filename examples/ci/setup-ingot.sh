@@ -1,5 +1,6 @@
 #!/bin/sh
-# setup-ingot.sh DIR    Installs DIR/bin/ingot, and writes a registry login to DIR/auth.json.
+# setup-ingot.sh DIR    Installs DIR/bin/ingot, and writes a registry login to DIR/config.json.
+# Podman reads that file as REGISTRY_AUTH_FILE, and Docker from the directory DOCKER_CONFIG.
 set -eu
 directory=$1
 : "${INGOT_URL:?is the address of your copy of ingot-VERSION.tar.gz}" "${INGOT_SHA256:?is its checksum}"
@@ -11,4 +12,4 @@ tar -xzf "$directory/ingot.tar.gz" -C "$directory" --strip-components=1
 
 umask 077
 login=$(printf '%s:%s' "$REGISTRY_USER" "$REGISTRY_PASSWORD" | base64 | tr -d '\n')
-printf '{"auths": {"%s": {"auth": "%s"}}}\n' "${REPOSITORY%%/*}" "$login" >"$directory/auth.json"
+printf '{"auths": {"%s": {"auth": "%s"}}}\n' "${REPOSITORY%%/*}" "$login" >"$directory/config.json"

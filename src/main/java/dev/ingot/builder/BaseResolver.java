@@ -66,7 +66,7 @@ final class BaseResolver {
     }
     Reference reference = ((BaseSource.Image) source).reference();
     if (!(reference instanceof RegistryReference named)) {
-      return stored(reference);
+      return job.stores().resolve(reference, job.platform());
     }
     Optional<Image> local =
         named.registry().equals("localhost") ? inEngine(named) : Optional.empty();
@@ -75,7 +75,7 @@ final class BaseResolver {
 
   private Image fromRegistry(RegistryReference reference) {
     try {
-      return stored(reference);
+      return job.stores().resolveThroughMirrors(reference, job.platform());
     } catch (Unavailable e) {
       // Fall back only if the registry is unreachable, or a withdrawn image would stay in use.
       Image copy =
@@ -83,10 +83,6 @@ final class BaseResolver {
       job.progress().warn(e.getMessage() + "\nUsing the engine's copy, which may be old");
       return copy;
     }
-  }
-
-  private Image stored(Reference reference) {
-    return job.stores().resolve(reference, job.platform());
   }
 
   private Optional<Image> inEngine(RegistryReference reference) {

@@ -58,6 +58,21 @@ public record BuildOptions(
     }
   }
 
+  /** A build into the engine, with the default for every other option. */
+  static BuildOptions inEngine(String tag, List<Secret> secrets) {
+    return new BuildOptions(
+        Optional.of(tag),
+        Optional.empty(),
+        List.of(),
+        secrets,
+        List.of(),
+        List.of(),
+        /* refresh= */ false,
+        Compression.GZIP,
+        /* verbose= */ false,
+        /* debug= */ false);
+  }
+
   /** The platform of a build for one, if it was given. */
   public Optional<Platform> platform() {
     return platforms.stream().collect(MoreCollectors.toOptional());

@@ -1,26 +1,16 @@
 package dev.ingot.builder;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ingot.http.Unavailable;
-import dev.ingot.oci.Descriptor;
-import dev.ingot.oci.Digest;
 import dev.ingot.oci.LayoutReference;
-import dev.ingot.oci.Manifest;
-import dev.ingot.oci.MediaTypes;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.layer.Compression;
 import dev.ingot.oci.layer.NewLayer;
-import dev.ingot.oci.store.Store;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.oci.store.Stores;
-import dev.ingot.profile.EnvValue;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
-import dev.ingot.system.Json;
 import dev.ingot.system.Resources;
 import dev.ingot.system.SafeFiles;
 import java.io.File;
@@ -31,8 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,7 +29,6 @@ import java.util.stream.Stream;
 final class DebianBootstrap {
   private static final Duration MAX_AGE = Duration.ofDays(7);
   private static final Duration TIME_LIMIT = Duration.ofHours(1);
-  private static final String TAG = "latest";
 
   private static final Map<String, String> DEBIAN_ARCHITECTURES =
       Map.of("386", "i386", "arm", "armhf", "ppc64le", "ppc64el");
@@ -69,7 +56,7 @@ final class DebianBootstrap {
 
   private Optional<StoredImage> cached() {
     try {
-      StoredImage image = stores.resolve(layout.withTag(TAG), platform);
+      StoredImage image = stores.resolve(layout.withTag(OneLayerImage.TAG), platform);
       Instant created = image.config().created().orElse(Instant.EPOCH);
       invocation
           .progress()
@@ -119,27 +106,10 @@ final class DebianBootstrap {
 
   private StoredImage cache(Path tar) {
     removeExpired();
-    Store store = stores.open(layout);
     NewLayer layer =
         NewLayer.write(Path.of(tar + ".gz"), Compression.GZIP, out -> Files.copy(tar, out));
-    layer.putInto(store);
-    Descriptor config = store.putBlob(MediaTypes.CONFIG, config(layer.diffId()));
-    Manifest manifest = Manifest.image(config, List.of(layer.blob()), Map.of());
-    store.tag(manifest, TAG);
-    return stores.resolve(layout.withDigest(manifest.digest()), platform);
-  }
-
-  private byte[] config(Digest layer) {
-    String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-    ObjectNode json = Json.MAPPER.createObjectNode().put("created", now);
-    json.put("architecture", platform.architecture()).put("os", "linux");
-    ObjectNode settings = json.putObject("config");
-    settings.putArray("Env").add("PATH=" + EnvValue.DEFAULT_PATH);
-    settings.putArray("Cmd").add("bash");
-    json.putObject("rootfs").put("type", "layers").putArray("diff_ids").add(layer.toString());
-    ObjectNode history = json.putArray("history").addObject();
-    history.put("created", now).put("created_by", "mmdebstrap --variant=apt " + suite);
-    return json.toString().getBytes(UTF_8);
+    return new OneLayerImage(layer, platform, "mmdebstrap --variant=apt " + suite)
+        .putIn(stores.open(layout));
   }
 
   /** Waits an extra day, because another run may still be reading a blob that has just expired. */

@@ -6,10 +6,13 @@ import dev.ingot.builder.plan.Accounts;
 import dev.ingot.oci.Descriptor;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.Manifest;
+import dev.ingot.oci.MediaTypes;
 import dev.ingot.oci.Reference;
 import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.oci.store.Store;
 import dev.ingot.oci.store.StoredImage;
+import dev.ingot.oci.store.UnknownMediaType;
+import dev.ingot.system.DiskCache;
 import dev.ingot.system.Failure;
 import dev.ingot.trust.TrustStoreLayout;
 import java.io.IOException;
@@ -26,7 +29,6 @@ import java.util.stream.Stream;
  * {@code --cache-from} names.
  */
 final class FileIndexCache {
-  static final int MAX_BYTES = 32 << 20;
 
   private static final String TYPE = "application/vnd.dev.ingot.survey.v1+gzip";
   private static final List<String> KEPT_FILES =
@@ -113,8 +115,15 @@ final class FileIndexCache {
   }
 
   private Optional<Manifest> push(Cached cached, String key) {
-    Descriptor config =
-        destination.putBlob(TYPE.replace("+gzip", ".config+json"), "{}".getBytes(UTF_8));
+    try {
+      return push(cached, key, TYPE.replace("+gzip", ".config+json"));
+    } catch (UnknownMediaType e) {
+      return push(cached, key, MediaTypes.UNKNOWN_CONFIG);
+    }
+  }
+
+  private Optional<Manifest> push(Cached cached, String key, String configType) {
+    Descriptor config = destination.putBlob(configType, "{}".getBytes(UTF_8));
     Manifest manifest =
         Manifest.image(config, List.of(destination.putBlob(TYPE, cached.bytes)), Map.of());
     destination.tag(manifest, key);
@@ -122,7 +131,8 @@ final class FileIndexCache {
   }
 
   private static byte[] download(Store store, Manifest manifest) {
-    if (manifest.blobs().size() != 2 || manifest.layers().get(0).size() > MAX_BYTES) {
+    if (manifest.blobs().size() != 2
+        || manifest.layers().get(0).size() > DiskCache.MAX_FILE_BYTES) {
       throw Failure.environment("it is not a file index");
     }
     try (InputStream blob = store.openBlob(manifest.layers().get(0))) {

@@ -1,9 +1,8 @@
 package dev.ingot.builder;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ingot.engine.EngineImage;
 import dev.ingot.oci.Digest;
+import dev.ingot.system.DiskCache;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
@@ -15,10 +14,9 @@ record Refreshes(BuildJob job) {
     DiskCache cache = new DiskCache(job.invocation());
     String key = "refreshed-" + subject.hex();
     Instant now = Instant.now();
-    EngineImage built =
-        build.apply(cache.read(key).map(time -> Instant.parse(new String(time, UTF_8))));
+    EngineImage built = build.apply(cache.readText(key).map(Instant::parse));
     if (job.options().refresh()) {
-      cache.write(key, now.toString().getBytes(UTF_8));
+      cache.writeText(key, now.toString());
     }
     return built;
   }

@@ -20,6 +20,7 @@ import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.oci.store.Copier;
 import dev.ingot.oci.store.Store;
 import dev.ingot.oci.store.StoredImage;
+import dev.ingot.system.DiskCache;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Text;
 import java.util.List;

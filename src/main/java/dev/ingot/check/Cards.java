@@ -4,6 +4,7 @@ import dev.ingot.system.Resources;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * One vendor's cards and device nodes, as seen on the machine, outside any image.
@@ -68,6 +69,15 @@ public record Cards(
 
   public List<String> paths(Role role) {
     return nodes.stream().filter(node -> node.role() == role).map(Node::path).toList();
+  }
+
+  /** The nodes to give a container that may have only so many cards. Empty means all. */
+  public List<Node> nodesFor(OptionalInt maxCards) {
+    List<String> withheld =
+        paths(Role.CARD).stream().skip(maxCards.orElse(Integer.MAX_VALUE)).toList();
+    return nodes.stream()
+        .filter(node -> node.role() != Role.MISSING && !withheld.contains(node.path()))
+        .toList();
   }
 
   /** How many cards an image could use. If its tools see fewer, the image is at fault. */

@@ -1,8 +1,8 @@
 package dev.ingot.cli;
 
+import dev.ingot.builder.EngineSelfTest;
 import dev.ingot.engine.Engine;
 import dev.ingot.engine.EngineChoice;
-import dev.ingot.engine.EngineSelfTest;
 import dev.ingot.engine.Engines;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Environment;
@@ -31,7 +31,12 @@ final class DoctorCommand implements Callable<Integer> {
     Environment environment = ingot.invocation().environment();
     Engines engines = ingot.engines();
     check("Java", () -> System.getProperty("java.version"));
-    boolean ready = engines.choice() == EngineChoice.NONE || checkEngines(engines);
+    boolean ready =
+        switch (engines.choice()) {
+          case NONE -> true;
+          case APPTAINER -> check("Engine", this::apptainer);
+          default -> checkEngines(engines);
+        };
     check("mmdebstrap", () -> mmdebstrap(environment));
     check("QEMU", () -> "--on vm boots under " + Qemu.find(environment, Platform.current()));
     check("ssh", () -> client("ssh", "ssh://", "OpenSSH's client"));
@@ -50,7 +55,7 @@ final class DoctorCommand implements Callable<Integer> {
     } catch (Failure e) {
       return reportMissing("Engine", e);
     }
-    boolean works = check("Engine", () -> selfTest(chosen));
+    boolean works = check("Engine", () -> selfTest(engines, "building"));
     if (engines.choice() == EngineChoice.AUTO) {
       EngineChoice other =
           switch (chosen.kind()) {
@@ -58,14 +63,21 @@ final class DoctorCommand implements Callable<Integer> {
             case DOCKER -> EngineChoice.PODMAN;
           };
       String option = "--engine " + Text.enumName(other);
-      check("Other engine", () -> selfTest(new Engines(ingot.invocation(), other).require(option)));
+      check("Other engine", () -> selfTest(new Engines(ingot.invocation(), other), option));
     }
     return works;
   }
 
-  private String selfTest(Engine engine) {
+  private String apptainer() {
+    var version = dev.ingot.system.Command.of("apptainer", "--version");
+    return ingot.invocation().processes().run(version).orFail("run Apptainer").strip()
+        + " is installed. It verifies container images, and builds none";
+  }
+
+  private String selfTest(Engines engines, String purpose) {
+    Engine engine = engines.require(purpose);
     try {
-      EngineSelfTest.buildAndRun(ingot.invocation(), engine);
+      new EngineSelfTest(ingot.invocation(), engines).buildAndRun();
     } catch (Failure e) {
       throw Failure.environment(engine + " " + e.getMessage());
     }

@@ -51,7 +51,7 @@ public final class IngotCommand {
       scope = INHERIT,
       order = 100,
       description =
-          "The container engine: auto, podman, docker or none. Default: INGOT_ENGINE, or else auto.")
+          "The container engine: auto, podman, docker, apptainer (only to verify) or none. Default: INGOT_ENGINE, or else auto.")
   private @Nullable EngineChoice engine;
 
   @Option(

@@ -5,9 +5,11 @@ import dev.ingot.oci.Platform;
 import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.oci.layer.LayerHistory;
 import dev.ingot.oci.layer.LayerListing;
+import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
+import dev.ingot.system.DiskCache;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Processes;
@@ -68,7 +70,7 @@ public final class Engine {
     this.invocation = invocation;
     this.facts = facts;
     this.api = api;
-    this.images = new ImageApi(api, facts);
+    this.images = new ImageApi(api, facts, new ConfigDigests(new DiskCache(invocation)));
     this.client = client;
     this.build = Suppliers.memoize(client.build()::get);
   }
@@ -94,6 +96,31 @@ public final class Engine {
     return images.inspect(name);
   }
 
+  /** The image with the same config as {@code stored}, if the engine has it. */
+  public Optional<EngineImage> find(StoredImage stored) {
+    return images.find(stored);
+  }
+
+  /**
+   * The name to give a build's result, if its {@code --iidfile} may not be enough to find it, as in
+   * Docker's containerd store. The name lasts for this run.
+   */
+  public Optional<String> nameForBuild() {
+    if (facts.idIsConfigDigest()) {
+      return Optional.empty();
+    }
+    String name = temporaryName();
+    Cleanup.Task unused = deferTagRemoval(name);
+    return Optional.of(name);
+  }
+
+  /** A build's result, from its {@link #nameForBuild} and the content of its {@code --iidfile}. */
+  public EngineImage built(Optional<String> name, String reportedId) {
+    return (name.isPresent() ? images.inspectBuilt(name.get(), reportedId) : inspect(reportedId))
+        .orElseThrow(
+            () -> Failure.environment(this + " built " + reportedId + ", but cannot find it"));
+  }
+
   /** An image's settings and history, as text to search. */
   public String metadata(EngineImage image) {
     return Stream.of(List.of("image", "inspect"), List.of("history", "--no-trunc"))
@@ -113,7 +140,17 @@ public final class Engine {
    * Removes a name, if it exists. Removing the last name deletes the image, but not its parents.
    */
   public void removeTag(String name) {
-    images.removeTag(name);
+    images.remove(name, /* withParents= */ false);
+  }
+
+  /** Like {@link #removeTag}, but also deletes the parents that nothing else needs. */
+  public void removeWithParents(String name) {
+    images.remove(name, /* withParents= */ true);
+  }
+
+  /** A name that no other run uses, for {@link #deferTagRemoval}. */
+  public static String temporaryName() {
+    return "localhost/ingot/building:" + UUID.randomUUID();
   }
 
   /** Removes a unique name when the task is closed or the run ends, or else in a later run. */

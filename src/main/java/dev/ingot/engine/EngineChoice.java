@@ -5,5 +5,7 @@ public enum EngineChoice {
   AUTO,
   PODMAN,
   DOCKER,
+  /** It only runs container images, so it is not an {@link Engine}. */
+  APPTAINER,
   NONE
 }

@@ -60,6 +60,8 @@ public final class Engines {
           "Podman or Docker, but:\n  " + reasons + "\n" + INSTALL_PODMAN + " Or use Docker.";
       case PODMAN -> "Podman, but:\n  " + reasons + "\n" + INSTALL_PODMAN;
       case DOCKER -> "Docker, but:\n  " + reasons + "\n" + INSTALL_DOCKER;
+      case APPTAINER ->
+          "Podman or Docker. --engine apptainer only verifies container images that are in a registry or an oci: directory";
       case NONE -> "Podman or Docker, but --engine none (or INGOT_ENGINE) disables both";
     };
   }

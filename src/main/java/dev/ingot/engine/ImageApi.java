@@ -11,6 +11,7 @@ import com.github.dockerjava.api.model.ResponseItem.ErrorDetail;
 import dev.ingot.engine.EngineApi.ImageDetails;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.Platform;
+import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Json;
 import java.io.IOException;
@@ -21,7 +22,6 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -38,16 +38,52 @@ final class ImageApi {
 
   private final EngineApi api;
   private final Engine.Facts facts;
-  private final Map<String, Digest> configDigests = new ConcurrentHashMap<>();
+  private final ConfigDigests configDigests;
 
-  ImageApi(EngineApi api, Engine.Facts facts) {
+  ImageApi(EngineApi api, Engine.Facts facts, ConfigDigests configDigests) {
+    this.configDigests = configDigests;
     this.api = api;
     this.facts = facts;
   }
 
   Optional<EngineImage> inspect(String name) {
+    return details(name).map(this::toImage);
+  }
+
+  /** The image that has the same config as {@code stored}, however the engine got it. */
+  Optional<EngineImage> find(StoredImage stored) {
+    Digest config = stored.configDigest();
+    if (facts.idIsConfigDigest()) {
+      return inspect(config.toString());
+    }
+    String idIfPulled = stored.manifest().digest().toString();
+    configDigests.put(idIfPulled, stored.platform(), config);
+    return inspect(idIfPulled)
+        .or(() -> configDigests.idOf(config).flatMap(this::inspect))
+        .filter(image -> image.configDigest().equals(config));
+  }
+
+  /**
+   * An image that was just built as {@code name} in the containerd store. Before version 0.36,
+   * buildx reports its config digest in place of its id.
+   */
+  Optional<EngineImage> inspectBuilt(String name, String reportedId) {
+    Optional<ImageDetails> built = details(name);
+    if (built.isPresent() && details(reportedId).isEmpty()) {
+      configDigests.put(
+          nullToEmpty(built.get().getId()), platformOf(built.get()), Digest.parse(reportedId));
+    }
+    return built.map(this::toImage);
+  }
+
+  private Optional<ImageDetails> details(String name) {
     return api.call("inspect " + name, docker -> docker.inspectImageCmd(checked(name)).exec())
-        .map(response -> toImage((ImageDetails) response));
+        .map(ImageDetails.class::cast);
+  }
+
+  private static Platform platformOf(ImageDetails image) {
+    return new Platform(
+        nullToEmpty(image.getOs()), nullToEmpty(image.getArch()), nullToEmpty(image.variant));
   }
 
   void tag(String image, String name) {
@@ -61,9 +97,10 @@ final class ImageApi {
     }
   }
 
-  void removeTag(String name) {
+  void remove(String name, boolean withParents) {
     api.run(
-        "remove " + name, docker -> docker.removeImageCmd(checked(name)).withNoPrune(true).exec());
+        "remove " + name,
+        docker -> docker.removeImageCmd(checked(name)).withNoPrune(!withParents).exec());
   }
 
   void load(InputStream archive) {
@@ -93,13 +130,12 @@ final class ImageApi {
         id,
         facts.idIsConfigDigest()
             ? Digest.parse(id)
-            : configDigests.computeIfAbsent(id, unused -> save(id, ImageApi::configDigestIn)),
+            : configDigests.of(id, platformOf(image), () -> save(id, ImageApi::configDigestIn)),
         requireNonNullElse(config.getLabels(), Map.of()),
         nullToEmpty(config.getUser()),
         List.of(requireNonNullElse(config.getEntrypoint(), new String[0])),
         List.of(requireNonNullElse(config.getCmd(), new String[0])),
-        new Platform(
-            nullToEmpty(image.getOs()), nullToEmpty(image.getArch()), nullToEmpty(image.variant)),
+        platformOf(image),
         parseTime(nullToEmpty(image.getCreated())),
         requireNonNullElse(image.getRepoDigests(), List.of()),
         Optional.ofNullable(image.getRootFS()).map(RootFS::getLayers).orElse(List.of()));

@@ -81,7 +81,7 @@ public final class ImageTransfer {
 
   private Optional<EngineImage> present(StoredImage image) {
     return engine
-        .inspect(image.configDigest().toString())
+        .find(image)
         .or(() -> engine.inspect(importedName(image)))
         .filter(found -> found.configDigest().equals(image.configDigest()));
   }
@@ -93,7 +93,7 @@ public final class ImageTransfer {
   }
 
   /** Docker's containerd store cannot find an image by config digest, so it gets a name as well. */
-  private static String importedName(StoredImage image) {
+  public static String importedName(StoredImage image) {
     return "localhost/ingot/imported:" + image.configDigest().hex();
   }
 
@@ -106,7 +106,8 @@ public final class ImageTransfer {
 
   /** The engine's own pull fetches only the layers that it lacks. */
   private Optional<EngineImage> pull(StoredImage image) {
-    if (!(image.reference() instanceof RegistryReference reference)) {
+    if (!(image.store().origin().withDigest(image.manifest().digest())
+        instanceof RegistryReference reference)) {
       return Optional.empty();
     }
     invocation.progress().note("Pulling " + reference);

@@ -1,5 +1,6 @@
 package dev.ingot.http;
 
+import com.google.common.collect.Sets;
 import java.net.URI;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -22,6 +23,10 @@ public record ConnectionOptions(List<X509Certificate> extraRoots, Set<String> in
         insecureRegistries.stream()
             .map(host -> host.toLowerCase(Locale.ROOT).replaceAll("^https?://|/.*", ""))
             .collect(Collectors.toUnmodifiableSet());
+  }
+
+  public ConnectionOptions alsoAllowingPlainHttp(String registry) {
+    return new ConnectionOptions(extraRoots, Sets.union(insecureRegistries, Set.of(registry)));
   }
 
   boolean allowsPlainHttp(URI address) {

@@ -109,10 +109,9 @@ public final class Http {
     request.headers().forEach(message::setHeader);
     Upload upload = new Upload(timeouts.idle(), message::cancel);
     request.body().map(upload::entityFor).ifPresent(message::setEntity);
-    long size = request.body().map(Request.Body::size).orElse(0L);
     message.setConfig(
         RequestConfig.custom()
-            .setResponseTimeout(Timeout.of(timeouts.responseTimeout(size)))
+            .setResponseTimeout(Timeout.of(timeouts.responseTimeout(request)))
             .setTargetPreferredAuthSchemes(List.of())
             .setProtocolUpgradeEnabled(false)
             .build());
@@ -147,15 +146,16 @@ public final class Http {
     return response;
   }
 
-  /** One client per server, because each has its own CA certificates in {@code certs.d}. */
+  /** One client per server, because each has its own certificates in {@code certs.d}. */
   private CloseableHttpClient newClient(Origin server, Optional<Proxies.Proxy> proxy) {
+    CertsDirectories directories = new CertsDirectories(invocation.environment(), server);
     TrustedRoots roots =
-        new TrustedRoots(invocation.environment(), connections.extraRoots(), server);
+        new TrustedRoots(invocation.environment(), connections.extraRoots(), directories);
     var pool =
         PoolingHttpClientConnectionManagerBuilder.create()
             .setTlsSocketStrategy(
                 new DefaultClientTlsStrategy(
-                    roots.context(),
+                    roots.context(ClientCertificates.in(directories)),
                     HostnameVerificationPolicy.BOTH,
                     new DefaultHostnameVerifier()))
             .setMaxConnTotal(CONNECTIONS_PER_SERVER)

@@ -12,19 +12,21 @@ import java.util.function.Supplier;
  * An HTTP request that can be sent more than once.
  *
  * @param followsSeeOther whether a 303 is followed
+ * @param fetchedBytes how much the server may have to fetch from elsewhere before it answers
  */
 public record Request(
     String method,
     URI address,
     Map<String, String> headers,
     Optional<Body> body,
-    boolean followsSeeOther) {
+    boolean followsSeeOther,
+    long fetchedBytes) {
   public static final String AUTHORIZATION = "Authorization";
 
   public record Body(String mediaType, long size, Supplier<InputStream> content) {}
 
   public static Request of(String method, URI address) {
-    return new Request(method, address, Map.of(), Optional.empty(), true);
+    return new Request(method, address, Map.of(), Optional.empty(), true, 0);
   }
 
   /** Appends to the query of {@code address}. */
@@ -37,15 +39,20 @@ public record Request(
   public Request withHeader(String name, String value) {
     Map<String, String> all = new HashMap<>(headers);
     all.put(name, value);
-    return new Request(method, address, all, body, followsSeeOther);
+    return new Request(method, address, all, body, followsSeeOther, fetchedBytes);
   }
 
   public Request withoutFollowingSeeOther() {
-    return new Request(method, address, headers, body, false);
+    return new Request(method, address, headers, body, false, fetchedBytes);
+  }
+
+  public Request waitingForFetchOf(long bytes) {
+    return new Request(method, address, headers, body, followsSeeOther, bytes);
   }
 
   public Request withBody(Body newBody) {
-    return new Request(method, address, headers, Optional.of(newBody), followsSeeOther);
+    return new Request(
+        method, address, headers, Optional.of(newBody), followsSeeOther, fetchedBytes);
   }
 
   public Request withBody(String mediaType, byte[] content) {
@@ -58,10 +65,10 @@ public record Request(
     if (!Origin.of(target).equals(Origin.of(address))) {
       kept.remove(AUTHORIZATION);
       if (method.equals("POST")) {
-        return new Request(method, target, kept, Optional.empty(), followsSeeOther);
+        return new Request(method, target, kept, Optional.empty(), followsSeeOther, fetchedBytes);
       }
     }
-    return new Request(method, target, kept, body, followsSeeOther);
+    return new Request(method, target, kept, body, followsSeeOther, fetchedBytes);
   }
 
   @Override

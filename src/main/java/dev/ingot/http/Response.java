@@ -26,7 +26,7 @@ import org.apache.hc.core5.http.HttpEntity;
 /** An HTTP response. Closing it discards the unread part of the body. */
 public final class Response implements AutoCloseable {
   private static final int MAX_ERROR_BYTES = 64 << 10;
-  private static final int MAX_EXCERPT_CHARS = 300;
+  private static final int MAX_EXCERPT_CHARS = 600;
   private static final Set<Integer> TRANSIENT = Set.of(408, 429);
   private static final Set<Integer> UNSUPPORTED = Set.of(501, 505);
   private static final Pattern RATE_LIMIT =
@@ -62,8 +62,9 @@ public final class Response implements AutoCloseable {
     return status / 100 == 2;
   }
 
+  /** ECR may report an expired login with the status 400. */
   public boolean isRefusal() {
-    return status == 401 || status == 403;
+    return status == 401 || status == 403 || (status == 400 && errorText.startsWith("DENIED:"));
   }
 
   /** Whether the same request may succeed later. GHCR sends some rate limits as 403. */
@@ -153,7 +154,11 @@ public final class Response implements AutoCloseable {
     List<String> errors = new ArrayList<>();
     try {
       for (JsonNode error : Json.MAPPER.readTree(body).path("errors")) {
-        errors.add(error.path("code").asText("") + ": " + error.path("message").asText(""));
+        errors.add(
+            error.path("code").asText("")
+                + ": "
+                + error.path("message").asText("")
+                + detail(error.path("detail")));
       }
     } catch (IOException e) {
       // Proxies and storage answer in HTML, XML or plain text.
@@ -161,5 +166,12 @@ public final class Response implements AutoCloseable {
     return errors.isEmpty()
         ? new String(body, UTF_8).replaceAll("<[^<>]*>", " ")
         : String.join("; ", errors);
+  }
+
+  /** The message is often the same for every cause. The detail may be any JSON. */
+  private static String detail(JsonNode detail) {
+    String text =
+        detail.isContainerNode() && !detail.isEmpty() ? detail.toString() : detail.asText("");
+    return text.isEmpty() ? "" : ": " + text;
   }
 }

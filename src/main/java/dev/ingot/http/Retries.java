@@ -72,8 +72,10 @@ public final class Retries {
     return new Backoff(action);
   }
 
+  /** Whether either side rejected the other's certificate, which no other attempt would change. */
   public static boolean isBadCertificate(IOException error) {
-    return causedBy(error, CertificateException.class)
+    return wantsClientCertificate(error)
+        || causedBy(error, CertificateException.class)
         || causedBy(error, SSLPeerUnverifiedException.class);
   }
 
@@ -127,12 +129,22 @@ public final class Retries {
         || String.valueOf(error.getMessage()).contains("Network is unreachable");
   }
 
+  private static boolean wantsClientCertificate(IOException error) {
+    return error instanceof SSLException
+        && String.valueOf(error.getMessage())
+            .matches(".*Received fatal alert: (bad_certificate|certificate_\\w+|unknown_ca).*");
+  }
+
   private static boolean isNotTls(IOException error) {
     return error instanceof SSLException
         && String.valueOf(error.getMessage()).matches("(?i).*unrecognized (SSL|record).*");
   }
 
   private static String reason(IOException error) {
+    if (wantsClientCertificate(error)) {
+      return "the server wants a client certificate that it trusts (%s). Put NAME.cert and NAME.key in ~/.config/containers/certs.d/HOST[:PORT]"
+          .formatted(error.getMessage());
+    }
     if (isBadCertificate(error)) {
 
       return "the server's certificate is not trusted (%s). If it uses a private CA, pass --ca FILE"

@@ -15,7 +15,12 @@ public record Timeouts(Duration connect, Duration idle, Duration firstDelay) {
   /** A registry may hash or move a whole upload before it answers. */
   private static final long COMMITTED_BYTES_PER_SECOND = 20_000_000;
 
-  Duration responseTimeout(long sentBytes) {
-    return idle.plusSeconds(sentBytes / COMMITTED_BYTES_PER_SECOND);
+  /** Nexus, as a proxy, downloads a whole blob before it sends any of it. */
+  private static final long FETCHED_BYTES_PER_SECOND = 2_000_000;
+
+  Duration responseTimeout(Request request) {
+    long sentBytes = request.body().map(Request.Body::size).orElse(0L);
+    return idle.plusSeconds(
+        sentBytes / COMMITTED_BYTES_PER_SECOND + request.fetchedBytes() / FETCHED_BYTES_PER_SECOND);
   }
 }

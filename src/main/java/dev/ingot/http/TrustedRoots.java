@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
@@ -41,19 +42,20 @@ final class TrustedRoots implements X509TrustManager {
 
   private final Environment environment;
   private final List<X509Certificate> extraRoots;
-  private final Origin server;
+  private final CertsDirectories directories;
   private @Nullable X509TrustManager loaded;
 
-  TrustedRoots(Environment environment, List<X509Certificate> extraRoots, Origin server) {
+  TrustedRoots(
+      Environment environment, List<X509Certificate> extraRoots, CertsDirectories directories) {
     this.environment = environment;
     this.extraRoots = extraRoots;
-    this.server = server;
+    this.directories = directories;
   }
 
-  SSLContext context() {
+  SSLContext context(KeyManager[] clientCertificates) {
     try {
       SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, new TrustManager[] {this}, null);
+      context.init(clientCertificates, new TrustManager[] {this}, null);
       return context;
     } catch (GeneralSecurityException e) {
       throw Failure.environment("cannot set up TLS: " + e.getMessage());
@@ -69,7 +71,7 @@ final class TrustedRoots implements X509TrustManager {
   @Override
   public void checkClientTrusted(X509Certificate[] chain, String authType)
       throws CertificateException {
-    throw new CertificateException("client certificates are not supported");
+    throw new CertificateException("Ingot is never a server");
   }
 
   @Override
@@ -97,30 +99,14 @@ final class TrustedRoots implements X509TrustManager {
   }
 
   private Stream<Path> files() {
-    Path home = environment.userHome();
-    Path config = environment.get("XDG_CONFIG_HOME").map(Path::of).orElse(home.resolve(".config"));
-    Stream<Path> engines =
-        Stream.of(
-                Path.of("/etc/docker"),
-                Path.of("/etc/containers"),
-                config.resolve("docker"),
-                config.resolve("containers"),
-                home.resolve(".docker"))
-            .flatMap(base -> crtFiles(base.resolve("certs.d").resolve(server.toString())).stream());
+    Stream<Path> engines = directories.files(".crt").stream();
     Stream<Path> system = SYSTEM_BUNDLES.stream().map(Path::of).filter(Files::exists).limit(1);
     Stream<Path> named = environment.get("SSL_CERT_FILE").map(Path::of).stream();
     return Stream.of(system, named, engines).flatMap(files -> files).filter(Files::isReadable);
   }
 
-  private static List<Path> crtFiles(Path directory) {
-    try (Stream<Path> files = Files.list(directory)) {
-      return files.filter(file -> file.toString().endsWith(".crt")).toList();
-    } catch (IOException e) {
-      return List.of(); // Most servers have no directory, and root's may be unreadable.
-    }
-  }
-
-  private static List<Certificate> read(Path file) {
+  /** The certificates in a PEM file. */
+  static List<Certificate> read(Path file) {
     try {
       return PEM.matcher(Files.readString(file, ISO_8859_1))
           .results()

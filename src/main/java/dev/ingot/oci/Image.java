@@ -16,6 +16,10 @@ public interface Image {
   /** USER or USER:GROUP. Empty for root. */
   String user();
 
+  default boolean runsAsRoot() {
+    return user().matches("|(0|root)(:(0|root))?");
+  }
+
   List<String> entrypoint();
 
   List<String> cmd();

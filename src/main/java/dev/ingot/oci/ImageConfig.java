@@ -73,6 +73,11 @@ public final class ImageConfig {
     return Documents.text(json.path("config"), "User");
   }
 
+  /** Empty if the image names none, which means the root. */
+  public String workdir() {
+    return Documents.text(json.path("config"), "WorkingDir");
+  }
+
   public List<String> entrypoint() {
     return Documents.list(json.at("/config/Entrypoint"), JsonNode::asText);
   }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Json;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +14,8 @@ import java.util.stream.Stream;
 
 /** An image's manifest or an index of them, OCI or Docker schema 2. Its bytes never change. */
 public final class Manifest {
+  private static final String GENERIC_TYPE = "application/json";
+  private static final String REAL_TYPE = "dev.ingot.artifact-type";
   private static final Set<String> CONFIGS = Set.of(MediaTypes.CONFIG, MediaTypes.DOCKER_CONFIG);
 
   private final byte[] bytes;
@@ -86,6 +89,16 @@ public final class Manifest {
     return new Manifest(Documents.write(json), json);
   }
 
+  /** This artifact under a type that GitLab takes, with its own type in an annotation. */
+  public Manifest withGenericType() {
+    ObjectNode json = Documents.parse(bytes, "a manifest", all -> (ObjectNode) all);
+    json.put("artifactType", GENERIC_TYPE);
+    Map<String, String> all = new HashMap<>(annotations);
+    all.put(REAL_TYPE, artifactType());
+    Descriptor.writeAnnotations(all, json);
+    return new Manifest(Documents.write(json), json);
+  }
+
   /** A new OCI index. */
   public static Manifest index(List<Descriptor> entries) {
     ObjectNode json = start(MediaTypes.INDEX);
@@ -141,9 +154,11 @@ public final class Manifest {
     return blobs.subList(1, blobs.size());
   }
 
-  /** The declared artifact type, or else the media type of its config. */
+  /** The artifact type, even after {@link #withGenericType}, or else its config's media type. */
   public String artifactType() {
-    return artifactType;
+    return artifactType.equals(GENERIC_TYPE)
+        ? annotations.getOrDefault(REAL_TYPE, artifactType)
+        : artifactType;
   }
 
   /** The manifest that this one is about. */

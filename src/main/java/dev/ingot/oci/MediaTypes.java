@@ -16,6 +16,7 @@ public final class MediaTypes {
   static final String DOCKER_INDEX = "application/vnd.docker.distribution.manifest.list.v2+json";
   static final String DOCKER_CONFIG = "application/vnd.docker.container.image.v1+json";
   public static final String EMPTY = "application/vnd.oci.empty.v1+json";
+  public static final String UNKNOWN_CONFIG = "application/vnd.unknown.config.v1+json";
   public static final String ATTESTATION = "application/vnd.in-toto+json";
 
   public static final List<String> MANIFESTS =

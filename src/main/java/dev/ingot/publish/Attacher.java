@@ -41,11 +41,7 @@ public final class Attacher {
   public void attachSbomIfMissing(ImageUnderTest underTest) {
     try {
       boolean inEngine =
-          underTest
-              .engines()
-              .find()
-              .flatMap(engine -> engine.inspect(image.config().digest().toString()))
-              .isPresent();
+          underTest.engines().find().flatMap(engine -> engine.find(image)).isPresent();
       if (inEngine
           && AttachedArtifact.to(image.manifest(), image.store()).stream()
               .noneMatch(it -> it.is(Sbom.TYPE))) {

@@ -6,7 +6,10 @@ import dev.ingot.oci.store.Artifact;
 import dev.ingot.oci.store.Copier;
 import dev.ingot.oci.store.Referrers;
 import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.UnknownMediaType;
+import dev.ingot.publish.gate.ResultArtifact;
 import dev.ingot.system.Invocation;
+import dev.ingot.system.Progress;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +43,34 @@ public record Attachments(List<AttachedArtifact> copied, List<Artifact> created)
     created.stream()
         .map(artifact -> artifact.putIn(store, image))
         .forEach(it -> manifests.put(it.digest(), it));
-    new Referrers(store, image.digest())
-        .add(List.copyOf(manifests.values()), invocation.progress()::warn);
+    add(
+        List.copyOf(manifests.values()),
+        new Referrers(store, image.digest()),
+        invocation.progress());
+  }
+
+  /** Signatures cover an artifact's files and not its manifest, so they survive another type. */
+  private static void add(List<Manifest> manifests, Referrers referrers, Progress progress) {
+    try {
+      referrers.add(manifests, progress::warn);
+    } catch (UnknownMediaType e) {
+      List<Manifest> retyped =
+          manifests.stream()
+              .map(it -> e.isAbout(it.artifactType()) ? it.withGenericType() : it)
+              .toList();
+      if (digests(retyped).equals(digests(manifests))) {
+        throw e;
+      }
+      if (!e.isAbout(ResultArtifact.TYPE)) {
+        progress.warn(
+            e.getMessage()
+                + ". It is attached as application/json, where other tools may not find it");
+      }
+      add(retyped, referrers, progress);
+    }
+  }
+
+  private static List<Digest> digests(List<Manifest> manifests) {
+    return manifests.stream().map(Manifest::digest).toList();
   }
 }

@@ -39,6 +39,11 @@ public record Environment(Map<String, String> variables) {
     return Path.of(get("HOME").orElseGet(() -> System.getProperty("user.home")));
   }
 
+  /** Where the user's own settings of other programs are. */
+  public Path configDirectory() {
+    return get("XDG_CONFIG_HOME").map(Path::of).orElseGet(() -> userHome().resolve(".config"));
+  }
+
   /** For data that can be recreated. */
   public Path cacheDirectory() {
     return ingotDirectory("cache", "XDG_CACHE_HOME", ".cache");

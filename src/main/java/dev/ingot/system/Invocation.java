@@ -20,6 +20,11 @@ public record Invocation(
         environment, progress, cleanup, new Processes(environment, cleanup), journal);
   }
 
+  /** The same run, which reports elsewhere. Do not close it. */
+  public Invocation withProgress(Progress other) {
+    return new Invocation(environment, other, cleanup, processes, journal);
+  }
+
   /** A new private directory, removed when it is closed or the run ends. */
   public Cleanup.Resource<Path> scratchDirectory() {
     return scratchDirectoryIn(environment.temporaryDirectory());

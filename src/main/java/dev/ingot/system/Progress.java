@@ -20,4 +20,29 @@ public interface Progress {
     @Override
     void close();
   }
+
+  /** Shows nothing. */
+  record Silent() implements Progress, Transfer {
+    @Override
+    public void note(String message) {}
+
+    @Override
+    public void warn(String message) {}
+
+    @Override
+    public Transfer transfer(String title, long totalBytes) {
+      return this;
+    }
+
+    @Override
+    public Transfer count(String title, int total) {
+      return this;
+    }
+
+    @Override
+    public void advance(long amount) {}
+
+    @Override
+    public void close() {}
+  }
 }

@@ -42,6 +42,16 @@ public final class Text {
     return number + " " + noun + (number == 1 ? "" : "s");
   }
 
+  /** "512 B", "1.5 MB", "10.7 GB". */
+  public static String bytes(long count) {
+    if (count < 1000) {
+      return count + " B";
+    }
+    int power = Math.min(4, (int) (Math.log10(count + count / 20_000.0) / 3));
+    return String.format(
+        Locale.ROOT, "%.1f %cB", count / Math.pow(1000, power), " kMGT".charAt(power));
+  }
+
   /** The first few, and how many more there are. */
   public static String firstFew(List<String> items, int shown) {
     String named = items.stream().limit(shown).collect(joining(", "));

@@ -291,7 +291,7 @@ final class CheckRunner {
     Optional<Finding> failure =
         verification.image().flatMap(it -> StartFailure.behind(finding, it.image().user()));
     if (failure.isEmpty()) {
-      return finding;
+      return StartFailure.explainHost(finding);
     }
     boolean reportedElsewhere =
         !(definition.check() instanceof StartCheck)

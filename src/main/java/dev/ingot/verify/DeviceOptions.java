@@ -1,6 +1,7 @@
 package dev.ingot.verify;
 
 import dev.ingot.check.Cards;
+import dev.ingot.check.Probe;
 import dev.ingot.check.Vendor;
 import dev.ingot.engine.EngineKind;
 import java.util.ArrayList;
@@ -17,13 +18,8 @@ public record DeviceOptions(EngineKind engine, boolean rootless) {
       return List.of();
     }
     Vendor.DevicePassthrough passthrough = cards.vendor().passthrough();
-    List<String> withheld =
-        cardPaths.subList(
-            Math.min(cardPaths.size(), limit.orElse(cardPaths.size())), cardPaths.size());
-    List<Cards.Node> nodes =
-        cards.nodes().stream()
-            .filter(node -> node.role() != Cards.Role.MISSING && !withheld.contains(node.path()))
-            .toList();
+    List<Cards.Node> nodes = cards.nodesFor(limit);
+    int count = limit.orElse(0) < cardPaths.size() ? limit.orElse(0) : 0;
 
     List<String> options = new ArrayList<>(passthrough.options());
     if (rootless || !cards.canRaiseLimits()) {
@@ -32,16 +28,26 @@ public record DeviceOptions(EngineKind engine, boolean rootless) {
     options.addAll(
         passthrough
             .toolkitKind()
-            .map(
-                kind ->
-                    throughToolkit(
-                        kind, withheld.isEmpty() ? 0 : cardPaths.size() - withheld.size()))
+            .map(kind -> throughToolkit(kind, count))
             .orElseGet(() -> nodes.stream().map(node -> "--device=" + node.path()).toList()));
     options.addAll(groups(nodes));
     if (engine == EngineKind.PODMAN) {
       options.add("--security-opt=label=disable"); // SELinux would deny a container the nodes.
     }
     return options;
+  }
+
+  /**
+   * A script that stops a container which has lost the user's groups, as runc drops them without a
+   * word. The checks would otherwise blame the image for a card that it cannot open.
+   */
+  String accessTest(Cards cards) {
+    if (!rootless || engine != EngineKind.PODMAN) {
+      return "";
+    }
+    List<String> paths = new ArrayList<>(cards.paths(Cards.Role.CARD));
+    paths.addAll(cards.paths(Cards.Role.COMMON));
+    return Probe.script(DeviceOptions.class, "rootless-access.sh", paths);
   }
 
   /** The first {@code count} cards, or all of them for 0. */

@@ -11,7 +11,6 @@ import dev.ingot.check.Stage;
 import dev.ingot.check.Vendor;
 import dev.ingot.check.boot.BootcStatus;
 import dev.ingot.check.vendor.MachineVersions;
-import dev.ingot.engine.ContainerRun;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
@@ -20,7 +19,6 @@ import dev.ingot.system.Resources;
 import dev.ingot.verify.probe.ProbeRun;
 import dev.ingot.verify.probe.Shell;
 import dev.ingot.verify.probe.Transcript;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +93,7 @@ public final class Host implements Machine {
     }
     if (stage != Stage.HARDWARE) {
       // One container serves all checks of an image that runs as root anyway.
-      return verification.image().orElseThrow().image().user().matches("|(0|root)(:(0|root))?")
+      return verification.image().orElseThrow().image().runsAsRoot()
           ? container.get()
           : container.get().forProbe(probe);
     }
@@ -121,7 +119,12 @@ public final class Host implements Machine {
 
   @Override
   public Optional<Finding> blocker(CheckDefinition check) {
-    return notBooted;
+    return notBooted.or(() -> container.flatMap(it -> it.blocker(check)));
+  }
+
+  @Override
+  public List<String> options() {
+    return container.map(ContainerShell::options).orElse(List.of());
   }
 
   @Override
@@ -156,18 +159,13 @@ public final class Host implements Machine {
       implements Shell {
     @Override
     public void run(String script, Transcript transcript) {
-      ContainerShell container = host.container.orElseThrow();
-      List<String> options = new ArrayList<>();
-      host.verification.inputs().mounts().forEach(mount -> options.add(mount.option()));
-      if (vendor.isPresent()) {
-        // The cards are listed again for each script, because they may still be starting.
-        Output listing =
-            new ProbeRun(host.verification.invocation())
-                .output(host.shell, Cards.script(vendor.get()));
-        options.addAll(container.devices().forCards(Cards.parse(vendor.get(), listing), maxCards));
-      }
-      container
-          .with(container.settings().withNetwork(ContainerRun.Network.HOST).withOptions(options))
+      // The cards are listed again for each script, because they may still be starting.
+      ProbeRun probes = new ProbeRun(host.verification.invocation());
+      Optional<Cards> cards =
+          vendor.map(it -> Cards.parse(it, probes.output(host.shell, Cards.script(it))));
+      host.container
+          .orElseThrow()
+          .withHardware(host.verification.inputs().mounts(), cards, maxCards)
           .run(script, transcript);
     }
   }

@@ -5,6 +5,7 @@ import dev.ingot.check.CheckContext;
 import dev.ingot.check.boot.BootcStatus;
 import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.engine.Engine;
+import dev.ingot.engine.EngineChoice;
 import dev.ingot.engine.EngineImage;
 import dev.ingot.engine.Engines;
 import dev.ingot.engine.ImageTransfer;
@@ -16,6 +17,7 @@ import dev.ingot.report.Report;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Sh;
+import dev.ingot.verify.apptainer.ApptainerImage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -80,10 +82,17 @@ public record ImageUnderTest(
     return new ImageTransfer(invocation, engine()).ensureChecked(image);
   }
 
+  public boolean usesApptainer() {
+    return engines.choice() == EngineChoice.APPTAINER;
+  }
+
   /** The image's shell in this machine's engine, with no network, device or mount. */
   public ContainerShell localShell() {
-    return new ContainerShell.InLocalEngine(
-        invocation.processes(), engine(), ContainerShell.isolated(inEngine().id()));
+    if (usesApptainer()) {
+      return new ApptainerImage(this).onThisMachine();
+    }
+    return new EngineShell.InLocalEngine(
+        invocation.processes(), engine(), EngineShell.isolated(inEngine().id()));
   }
 
   /** The image in a registry, from which other machines can pull exactly the same content. */

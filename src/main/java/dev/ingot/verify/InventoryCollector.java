@@ -20,8 +20,8 @@ public record InventoryCollector(Invocation invocation, Engine engine) {
 
   public Inventory of(EngineImage image, Probe probe) {
     Shell shell =
-        new ContainerShell.InLocalEngine(
-                invocation.processes(), engine, ContainerShell.isolated(image.id()))
+        new EngineShell.InLocalEngine(
+                invocation.processes(), engine, EngineShell.isolated(image.id()))
             .forProbe(probe);
     Fragment fragment =
         new Fragment(requireNonNull(probe.fragments().get(Probe.Scope.IMAGE)), TIMEOUT, false);

@@ -7,8 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Recognises an engine's refusal to start a container because of the image's own config. No probe
- * runs then, so the engine's message is the only evidence.
+ * Recognises an engine's refusal to start a container for a known reason. No probe runs then, so
+ * the engine's message is the only evidence.
  */
 final class StartFailure {
   /** How a shell or a pod reports that nothing ran. No output of the image can start with it. */
@@ -23,6 +23,8 @@ final class StartFailure {
       Pattern.compile(
           "(?i)workdir \"[^\"]*\" (exists on container \\S+ but is not a directory|does not exist)"
               + "|cannot mkdir: .* is not a directory|chdir to cwd .* failed: [a-z ]+");
+
+  private static final Pattern NO_CDI_DEVICE = Pattern.compile("unresolvable CDI devices (\\S+)");
 
   private StartFailure() {}
 
@@ -45,6 +47,18 @@ final class StartFailure {
                     .remedy("Set \"workdir\" to a directory that the image's user can enter."))
             : missingAccount(error, user);
     return failure.map(it -> it.quoting(error));
+  }
+
+  /** Explains an error that came from the machine's settings, and returns any other finding. */
+  static Finding explainHost(Finding finding) {
+    Matcher device = NO_CDI_DEVICE.matcher(finding.summary());
+    if (!NOTHING_RAN.matcher(finding.summary()).lookingAt() || !device.find()) {
+      return finding;
+    }
+    return Finding.error("the engine has no CDI file that it can read for %s", device.group(1))
+        .remedy(
+            "Podman before 5.1 cannot read the CDI 0.7 file that NVIDIA's toolkit writes from 1.19.1. Upgrade Podman, or write the file with: nvidia-ctk cdi generate --feature-flag no-additional-gids-for-device-nodes --output /var/run/cdi/nvidia.yaml")
+        .quoting(finding.summary());
   }
 
   private static Optional<Finding> missingAccount(String error, String user) {

@@ -43,6 +43,9 @@ public record Verification(
   public static Verification ofImage(
       ImageUnderTest image, Selection selection, HardwareInputs inputs, boolean sudo) {
     Suite suite = image.checks().suite();
+    if (suite.kind() == Kind.BOOTC && image.usesApptainer()) {
+      throw Failure.input("--engine apptainer runs container images, and this is a bootc image");
+    }
     if (suite.kind() == Kind.BOOTC && !inputs.mounts().isEmpty()) {
       throw Failure.input(
           "--mount has no use with a bootc image, whose checks run on the machine itself");

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ingot.rig.Await;
 import dev.ingot.rig.EngineRig;
+import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Ingot;
+import dev.ingot.rig.OnEveryEngine;
 import dev.ingot.rig.Shell;
 import dev.ingot.system.Command;
 import java.io.IOException;
@@ -30,8 +32,42 @@ class DoctorIT {
         .containsPattern("yes +Other engine +Podman .* builds and runs");
     assertThat(result.stdout()).containsSubsequence("--on ssh://", "--on slurm://", "--on k8s://");
     assertThat(result.stderr()).isEmpty();
-    assertThat(ingot.temporaryDirectory()).isEmptyDirectory();
+    // Podman keeps its cache mounts there.
+    assertThat(ingot.temporaryDirectory().toFile().list())
+        .allMatch(name -> name.startsWith("buildah-cache"));
     assertThat(rigs).allSatisfy(rig -> assertThat(rig.cli("images")).doesNotContain("self-test"));
+  }
+
+  @OnEveryEngine
+  void leavesNoImageInAnyEngine(EngineRig engine) {
+    String[] list = {"images", "--all", "--quiet"};
+    String before = engine.cli(list);
+
+    assertThat(Ingot.in(directory).on(engine).run("doctor").expect(0).stdout())
+        .containsPattern("yes +Engine .* builds and runs");
+
+    assertThat(engine.cli(list).lines()).isSubsetOf(before.lines().toList());
+  }
+
+  @Test
+  void failsWhereABuildCouldNotFindItsResult() {
+    Path podman = Path.of(Shell.output("sh", "-c", "command -v podman").strip());
+    Fixtures.script(
+        directory.resolve("bin/podman"),
+        """
+        case " $* " in *" build "*) ;; *) exec %1$s "$@" ;; esac
+        %1$s "$@" || exit
+        for word; do
+          case $word in --iidfile=*) echo sha256:%2$s >"${word#*=}" ;; esac
+        done
+        """
+            .formatted(podman, "0".repeat(64)));
+    Ingot ingot =
+        Ingot.in(directory)
+            .on(EngineRig.podman())
+            .with("PATH", directory + "/bin:" + System.getenv("PATH"));
+
+    assertThat(ingot.run("doctor").expect(3).stdout()).contains("but cannot find it");
   }
 
   @Test

@@ -8,13 +8,13 @@ import dev.ingot.rig.EngineRig;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Ingot;
 import dev.ingot.rig.OnBothEngines;
+import dev.ingot.rig.OnEveryEngine;
 import dev.ingot.rig.RegistryRig;
 import dev.ingot.rig.Shell;
 import dev.ingot.rig.StandInMachine;
 import dev.ingot.rig.Tools;
 import dev.ingot.system.Processes;
 import dev.ingot.system.SafeFiles;
-import dev.ingot.system.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,15 +36,14 @@ class MainJobIT {
     SafeFiles.deleteTree(Ingot.in(directory).home().resolve("state"));
   }
 
-  @OnBothEngines
+  @OnEveryEngine
   void buildsVerifiesAndPublishesAnImageThatOthersCanReadAndRun(EngineRig engine) {
     Tools.require("skopeo");
-    boolean secured = engine.kind() == EngineKind.PODMAN;
+    boolean secured = engine.kind() == EngineKind.PODMAN && engine.prefix().isEmpty();
     try (RegistryRig registry = secured ? RegistryRig.secured() : RegistryRig.plain()) {
+      Ingot user = Ingot.in(directory).on(engine);
       Ingot ingot =
-          Ingot.in(directory)
-              .on(engine)
-              .with("DOCKER_CONFIG", registry.dockerConfigDirectory().toString());
+          secured ? user.with("DOCKER_CONFIG", registry.dockerConfigDirectory().toString()) : user;
       String repository = registry.address() + "/release";
       String image = ingot.run("build", PROFILE).reference();
       List<String> publish =
@@ -65,7 +64,7 @@ class MainJobIT {
           .contains("Unproven: hardware");
       String published = ingot.run(publish.toArray(String[]::new)).reference();
 
-      Path pulled = directory.resolve("pulled-" + Text.enumName(engine.kind()));
+      Path pulled = directory.resolve("pulled-" + engine);
       String trust =
           secured ? "--src-cert-dir=" + registry.caFile().getParent() : "--src-tls-verify=false";
       Shell.output(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ingot.oci.Platform;
 import dev.ingot.rig.Shell;
+import dev.ingot.system.DiskCache;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Threads;
@@ -55,7 +56,8 @@ class EngineApiTest {
                 false,
                 Platform.current(),
                 true,
-                new Engine.Storage("", "", false)));
+                new Engine.Storage("", "", false)),
+            new ConfigDigests(new DiskCache(invocation)));
   }
 
   @Test
@@ -114,7 +116,7 @@ class EngineApiTest {
   void quotesOnlyTheMessageOfAnError() {
     respond(409, "{\"message\": \"in use\"}");
 
-    assertThatThrownBy(() -> images.removeTag("x")).hasMessage("cannot remove x: in use");
+    assertThatThrownBy(() -> images.remove("x", false)).hasMessage("cannot remove x: in use");
     assertThat(requestLine).startsWith("DELETE /images/x?noprune=true ");
   }
 

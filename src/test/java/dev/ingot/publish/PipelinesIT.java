@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ingot.oci.Digest;
+import dev.ingot.oci.registry.FaultyProxy;
+import dev.ingot.oci.registry.HostedRegistry;
 import dev.ingot.rig.Bases;
 import dev.ingot.rig.EngineRig;
 import dev.ingot.rig.Fixtures;
@@ -110,12 +112,19 @@ class PipelinesIT {
         .contains("Published `" + registry.address() + "/github@sha256:");
   }
 
+  /** Docker pulls the image itself, so it needs the login too. */
   @Test
-  void theGitlabPipelineAndItsChildRelease() throws IOException {
-    settings.putAll(
-        Map.of("PROFILE", "image.yaml", "CI_REGISTRY_IMAGE", registry.address() + "/gitlab"));
-    settings.putAll(
-        Map.of("CI_REGISTRY_USER", RegistryRig.USER, "CI_REGISTRY_PASSWORD", RegistryRig.PASSWORD));
+  void theGitlabPipelineAndItsChildReleaseWithDocker() throws IOException {
+    settings.putAll(EngineRig.docker().environment());
+    try (RegistryRig storage = RegistryRig.plain();
+        FaultyProxy gitlab = HostedRegistry.GITLAB.inFrontOf(storage.address())) {
+      runGitlabPipeline(gitlab.address() + "/gitlab");
+    }
+  }
+
+  private void runGitlabPipeline(String repository) throws IOException {
+    settings.putAll(Map.of("PROFILE", "image.yaml", "CI_REGISTRY_IMAGE", repository));
+    settings.putAll(Map.of("CI_REGISTRY_USER", "me", "CI_REGISTRY_PASSWORD", "pw"));
     JsonNode pipeline = yaml(EXAMPLES.resolve("gitlab/gitlab-ci.yml"));
     JsonNode verify = yaml(EXAMPLES.resolve("gitlab/ingot-jobs.yml")).path(".verify");
 
@@ -136,7 +145,7 @@ class PipelinesIT {
     Files.copy(built.resolve("candidate.txt"), last.resolve("candidate.txt"));
 
     assertThat(gitlabJob(last, pipeline.path("publish"), Map.of()))
-        .startsWith(registry.address() + "/gitlab@sha256:");
+        .startsWith(repository + "@sha256:");
   }
 
   @Test

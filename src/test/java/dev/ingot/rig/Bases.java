@@ -41,6 +41,25 @@ public final class Bases {
     return cached(script, platform, "");
   }
 
+  /** A base of 2 MB with only BusyBox, made in {@code directory}. */
+  public static String busybox(Path directory) {
+    Tools.require("busybox", "skopeo");
+    Shell.output(
+        "sh",
+        "-ec",
+        """
+        cd "$0"
+        mkdir -p base/bin base/etc base/usr && ln -s ../bin base/usr/bin && mkdir -m 1777 base/tmp
+        mkdir -m 700 base/root && touch base/root/key
+        cp "$(command -v busybox)" base/bin
+        for tool in $(busybox --list); do [ -e "base/bin/$tool" ] || ln -s busybox "base/bin/$tool"; done
+        tar -C base -cf base.tar .
+        skopeo copy tarball:base.tar oci:layout:latest
+        """,
+        directory.toString());
+    return "oci:" + directory.resolve("layout") + ":latest";
+  }
+
   private static String cached(String script, Platform platform, String included) {
     String foreign = platform.equals(Platform.current()) ? "" : platform.toString();
     String key = Digest.of((script + included + foreign).getBytes(UTF_8)).shortHex();

@@ -6,6 +6,7 @@ import dev.ingot.system.ChildProcess;
 import dev.ingot.system.Command;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Processes;
+import dev.ingot.system.Resources;
 import dev.ingot.system.SafeFiles;
 import dev.ingot.system.Text;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -33,8 +35,23 @@ public final class EngineRig {
         events_logger = "file"
         """;
 
-  private static final Map<EngineKind, EngineRig> STARTED = new EnumMap<>(EngineKind.class);
+  private static final int ROOTLESS_USER = 65534;
 
+  /** A group that the user of the rootless engine is in, besides its own. */
+  public static final int ROOTLESS_GROUP = 4242;
+
+  private static final Map<Variant, EngineRig> STARTED = new EnumMap<>(Variant.class);
+
+  /** The first two are the machine's own. {@code scripts/test --all} installs the newer ones. */
+  private enum Variant {
+    PODMAN,
+    DOCKER,
+    PODMAN_5,
+    DOCKER_CONTAINERD,
+    PODMAN_ROOTLESS
+  }
+
+  private final Variant variant;
   private final EngineKind kind;
   private final Path directory;
   private final Invocation lifetime = Shell.invocation(Map.of());
@@ -43,12 +60,30 @@ public final class EngineRig {
   /** For the rig's own client alone: Ingot has to cope with a nested runner by itself. */
   private final Map<String, String> clientSettings = new HashMap<>();
 
-  private EngineRig(EngineKind kind) throws IOException {
-    this.kind = kind;
+  private EngineRig(Variant variant) throws IOException {
+    this.variant = variant;
+    this.kind = variant.name().startsWith("PODMAN") ? EngineKind.PODMAN : EngineKind.DOCKER;
     // Not under TMPDIR: both engines put sockets here, whose paths must be short.
     this.directory = Files.createTempDirectory(Path.of("/tmp"), "rig-");
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
     environment.put("INGOT_ENGINE", Text.enumName(kind));
+    if (variant == Variant.PODMAN_5) {
+      putOnPath("podman-5", "bin/podman");
+    } else if (variant == Variant.DOCKER_CONTAINERD) {
+      putOnPath(
+          "docker-26",
+          "usr/bin/docker",
+          "usr/sbin/dockerd",
+          "usr/bin/containerd",
+          "usr/bin/containerd-shim-runc-v2");
+      Path plugIns = Bases.cacheDirectory().resolve("docker-26/usr/libexec/docker/cli-plugins");
+      write("config.json", "{\"cliPluginsExtraDirs\": [\"%s\"]}".formatted(plugIns));
+      environment.put("DOCKER_CONFIG", directory.toString());
+    } else if (variant == Variant.PODMAN_ROOTLESS) {
+      Files.createDirectory(directory.resolve("empty"));
+      environment.putAll(
+          Map.of("HOME", directory.toString(), "XDG_RUNTIME_DIR", directory + "/user"));
+    }
     if (kind == EngineKind.PODMAN) {
       makePodmanStore();
     } else {
@@ -58,18 +93,48 @@ public final class EngineRig {
 
   public static EngineRig podman() {
     Tools.require("podman", "runc");
-    return of(EngineKind.PODMAN);
+    return of(Variant.PODMAN);
   }
 
   public static EngineRig docker() {
     Tools.require("docker", "dockerd");
     Tools.requireThat(isRoot(), "root, to start a Docker daemon");
-    return of(EngineKind.DOCKER);
+    return of(Variant.DOCKER);
   }
 
   /** JUnit finds this factory by its signature, and so turns a name into a test's argument. */
   public static EngineRig named(String program) {
-    return program.equals("podman") ? podman() : docker();
+    return switch (program) {
+      case "podman" -> podman();
+      case "docker" -> docker();
+      default -> {
+        Tools.require("podman", "runc", "newuidmap", "setpriv");
+        Tools.requireThat(isRoot(), "root, to start " + program);
+        yield of(Variant.valueOf(program.toUpperCase(Locale.ROOT).replace('-', '_')));
+      }
+    };
+  }
+
+  /** The words that run a command as the engine's user, who then owns the working directory. */
+  public List<String> prefix() {
+    return variant == Variant.PODMAN_ROOTLESS
+        ? List.of(
+            "unshare",
+            "--mount",
+            "sh",
+            "-ec",
+            Resources.text(EngineRig.class, "rootless.sh"),
+            "rootless",
+            directory.toString(),
+            Path.of("").toAbsolutePath().toString(),
+            ROOTLESS_USER + "",
+            ROOTLESS_GROUP + "")
+        : List.of();
+  }
+
+  /** Where that user finds the launcher. */
+  Path launcher() {
+    return prefix().isEmpty() ? Ingot.LAUNCHER : directory.resolve("checkout/scripts/ingot");
   }
 
   public EngineKind kind() {
@@ -103,7 +168,10 @@ public final class EngineRig {
 
   /** The same, not yet started. */
   public Command command(String... arguments) {
-    return Command.of(Text.enumName(kind))
+    return Command.of(
+            prefix().isEmpty() ? List.of() : List.of("env", "--chdir=" + directory + "/empty"))
+        .with(prefix())
+        .with("env", Text.enumName(kind))
         .with(arguments)
         .withVariables(environment)
         .withVariables(clientSettings);
@@ -144,18 +212,29 @@ public final class EngineRig {
 
   @Override
   public String toString() {
-    return kind.toString();
+    return Text.enumName(variant);
   }
 
-  private static synchronized EngineRig of(EngineKind kind) {
+  private static synchronized EngineRig of(Variant variant) {
     try {
-      if (!STARTED.containsKey(kind)) {
-        STARTED.put(kind, new EngineRig(kind));
+      if (!STARTED.containsKey(variant)) {
+        STARTED.put(variant, new EngineRig(variant));
       }
-      return STARTED.get(kind);
+      return STARTED.get(variant);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Puts these programs of an installation first on PATH, and none of its others. */
+  private void putOnPath(String installation, String... programs) throws IOException {
+    Path bin = Files.createDirectory(directory.resolve("bin"));
+    for (String program : programs) {
+      Path file = Bases.cacheDirectory().resolve(installation).resolve(program);
+      Tools.requireThat(Files.exists(file), file + " (scripts/test --all installs it)");
+      Files.createSymbolicLink(bin.resolve(file.getFileName()), file);
+    }
+    environment.put("PATH", bin + ":" + System.getenv("PATH"));
   }
 
   private void makePodmanStore() throws IOException {
@@ -174,12 +253,16 @@ public final class EngineRig {
   private void startDocker() throws IOException {
     String host = "unix://" + directory.resolve("docker.sock");
     environment.put("DOCKER_HOST", host);
-    String settings = "{\"deprecated-key-path\": \"%s/key.json\"}".formatted(directory);
-    boolean writesKey = Shell.output("dockerd", "--version").contains("version 20.");
+    String settings = "{}";
+    if (variant == Variant.DOCKER_CONTAINERD) {
+      settings = "{\"features\": {\"containerd-snapshotter\": true}}";
+    } else if (Shell.output("dockerd", "--version").contains("version 20.")) {
+      settings = "{\"deprecated-key-path\": \"%s/key.json\"}".formatted(directory);
+    }
     Command dockerd =
         // With mounts of its own, so that a test can show it devices.
         Command.of("unshare", "--mount", "dockerd", "--host=" + host, "--log-level=error")
-            .with("--config-file=" + write("daemon.json", writesKey ? settings : "{}"))
+            .with("--config-file=" + write("daemon.json", settings))
             .with(
                 "--data-root=" + directory.resolve("data"),
                 "--exec-root=" + directory.resolve("exec"))
@@ -187,7 +270,7 @@ public final class EngineRig {
             .with("--containerd-namespace=" + directory.getFileName())
             .with("--bridge=none", "--iptables=false", "--ip6tables=false")
             .with("--ip-forward=false", "--ip-masq=false");
-    ChildProcess daemon = lifetime.processes().start(dockerd);
+    ChildProcess daemon = lifetime.processes().start(dockerd.withVariables(environment));
     Await.until(
         "dockerd to start",
         Duration.ofMinutes(2),
@@ -202,6 +285,9 @@ public final class EngineRig {
 
   private void stop() {
     attempt("ps", "--all", "--quiet").stdout().lines().forEach(id -> attempt("rm", "--force", id));
+    if (variant == Variant.PODMAN_ROOTLESS) {
+      attempt("system", "migrate"); // It ends the process that keeps the user namespace.
+    }
     lifetime.close();
     Shell.output("cut", "-d", " ", "-f2", "/proc/self/mounts")
         .lines()

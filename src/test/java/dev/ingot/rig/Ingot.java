@@ -61,7 +61,10 @@ public final class Ingot {
   }
 
   public Ingot on(EngineRig engine) {
-    return with(engine.environment());
+    Ingot there = with(engine.environment());
+    return engine.prefix().isEmpty()
+        ? there
+        : there.through(engine.prefix()).installedAt(engine.launcher());
   }
 
   public Ingot with(String variable, String value) {

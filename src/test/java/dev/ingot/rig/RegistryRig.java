@@ -32,7 +32,7 @@ public final class RegistryRig implements AutoCloseable {
   private final TestCa ca;
   private final String address;
 
-  private RegistryRig(boolean secured) {
+  private RegistryRig(boolean secured, boolean wantsCertificate) {
     Tools.require("docker-registry");
     // The registry takes any REGISTRY_* variable for a setting, REGISTRY_AUTH_FILE included.
     Environment environment = new Environment(Map.of("PATH", System.getenv("PATH")));
@@ -40,7 +40,8 @@ public final class RegistryRig implements AutoCloseable {
     try {
       directory = invocation.scratchDirectory().value();
       ca = secured ? new TestCa(directory.resolve("ca")) : null;
-      Path config = write("registry.yml", settings() + (secured ? securitySettings() : ""));
+      Path config =
+          write("registry.yml", settings() + (secured ? securitySettings(wantsCertificate) : ""));
       address =
           awaitAddress(
               invocation
@@ -58,12 +59,17 @@ public final class RegistryRig implements AutoCloseable {
 
   /** Plain HTTP, open to all. */
   public static RegistryRig plain() {
-    return new RegistryRig(false);
+    return new RegistryRig(false, false);
   }
 
   /** Behind TLS from a root of its own, and a password. */
   public static RegistryRig secured() {
-    return new RegistryRig(true);
+    return new RegistryRig(true, false);
+  }
+
+  /** Like {@link #secured}, and a client must also show a certificate from that root. */
+  public static RegistryRig wantingCertificates() {
+    return new RegistryRig(true, true);
   }
 
   /** {@code 127.0.0.1:PORT}. */
@@ -107,14 +113,17 @@ public final class RegistryRig implements AutoCloseable {
         .formatted(directory.resolve("storage"));
   }
 
-  private String securitySettings() {
+  private String securitySettings(boolean wantsCertificate) {
     TestCa.Pair server = ca.server("127.0.0.1", "registry.test");
     return """
-      tls: {certificate: "%s", key: "%s"}
+      tls: {certificate: "%s", key: "%s", clientcas: [%s]}
     auth: {htpasswd: {realm: rig, path: "%s"}}
     """
         .formatted(
-            server.certificate(), server.key(), write("htpasswd", USER + ":" + PASSWORD_HASH));
+            server.certificate(),
+            server.key(),
+            wantsCertificate ? ca.rootFile() : "",
+            write("htpasswd", USER + ":" + PASSWORD_HASH));
   }
 
   private Path write(String name, String text) {

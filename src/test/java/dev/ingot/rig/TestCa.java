@@ -12,10 +12,14 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** A throw-away root and its server certificates, fit for strict verifiers. All files are PEM. */
 public final class TestCa {
+  private static final List<String> EC_KEY =
+      List.of("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256");
+
   private final Path directory;
   private final Pair root;
 
@@ -77,14 +81,33 @@ public final class TestCa {
         "subjectAltName=" + alternatives);
   }
 
+  /** A client's certificate. {@code algorithm} is as for {@code openssl req -newkey}. */
+  public Pair client(String algorithm) {
+    return issue(
+        "client",
+        algorithm.equals("ec") ? EC_KEY : List.of("-newkey", algorithm),
+        "-CA",
+        root.certificate().toString(),
+        "-CAkey",
+        root.key().toString(),
+        "-addext",
+        "basicConstraints=critical,CA:FALSE",
+        "-addext",
+        "extendedKeyUsage=clientAuth");
+  }
+
   private Pair issue(String commonName, String... options) {
+    return issue(commonName, EC_KEY, options);
+  }
+
+  private Pair issue(String commonName, List<String> key, String... options) {
     try (Invocation run =
         Invocation.start(new Environment(System.getenv()), new RecordingProgress())) {
       Path own = Files.createTempDirectory(Files.createDirectories(directory), "certificate");
       Pair pair = new Pair(own.resolve("certificate.crt"), own.resolve("key.pem"));
       Command request =
           Command.of("openssl", "req", "-x509", "-days", "365", "-nodes")
-              .with("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256")
+              .with(key)
               .with("-subj", "/CN=" + commonName)
               .with("-keyout", pair.key().toString(), "-out", pair.certificate().toString())
               .with(options);

@@ -46,6 +46,8 @@ record BuildRun(BuildJob job, Engine engine, BuildRequest request) {
 
       String idOption = "--iidfile=" + idFile;
       List<String> options = new ArrayList<>(List.of(idOption));
+      Optional<String> resultName = engine.nameForBuild();
+      resultName.ifPresent(name -> options.add("--tag=" + name));
       options.add("--file=" + files.resolve(Containerfile.FILE_NAME));
       options.addAll(isPodman() ? podmanOptions(files, withoutCache) : dockerOptions());
       if (withoutCache) {
@@ -67,7 +69,7 @@ record BuildRun(BuildJob job, Engine engine, BuildRequest request) {
               .with(request.context().orElse(files).toString())
               .withVariables(request.proxies()),
           idOption);
-      return result(idFile);
+      return result(resultName, idFile);
     }
   }
 
@@ -147,12 +149,9 @@ record BuildRun(BuildJob job, Engine engine, BuildRequest request) {
     }
   }
 
-  private EngineImage result(Path idFile) {
+  private EngineImage result(Optional<String> name, Path idFile) {
     try {
-      String id = Files.readString(idFile).strip();
-      return engine
-          .inspect(id)
-          .orElseThrow(() -> Failure.environment(engine + " built " + id + ", but cannot find it"));
+      return engine.built(name, Files.readString(idFile).strip());
     } catch (IOException e) {
       throw Failure.io("find out which image " + engine + " built", e);
     }

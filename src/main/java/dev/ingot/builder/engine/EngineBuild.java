@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 
 /** Builds a plan in an engine. The result is not tagged, so a failed build changes no tag. */
 public record EngineBuild(BuildJob job, Engine engine) {
@@ -88,7 +87,7 @@ public record EngineBuild(BuildJob job, Engine engine) {
         Containerfile.forEngine(
             new Plan(job.plan().name(), steps, finish), secrets.stream().map(Secret::id).toList());
     // BuildKit accepts no image id after FROM, and a shared tag could move during the build.
-    String pinned = "localhost/ingot/building:" + UUID.randomUUID();
+    String pinned = Engine.temporaryName();
     Cleanup.Task unpin = engine.deferTagRemoval(pinned);
     try (unpin) {
       engine.tag(base.id(), pinned);

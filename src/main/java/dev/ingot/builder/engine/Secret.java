@@ -34,7 +34,7 @@ public final class Secret {
     this.value = value;
   }
 
-  static Secret of(String id, String value) {
+  public static Secret of(String id, String value) {
     return new Secret(id, value.getBytes(UTF_8));
   }
 

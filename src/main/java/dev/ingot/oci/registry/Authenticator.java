@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import dev.ingot.http.Http;
 import dev.ingot.http.Origin;
 import dev.ingot.http.Request;
@@ -47,9 +48,10 @@ final class Authenticator {
 
   private final RegistryReference repository;
   private final Http http;
-  private final Supplier<Optional<Credential>> logins;
+  private final Supplier<Optional<Credential>> lookUp;
   private final Map<Access, Token> tokens = new HashMap<>();
   private final Map<Access, Set<String>> scopes = new HashMap<>();
+  private Supplier<Optional<Credential>> logins;
   private Optional<Credential> credential = Optional.empty();
   private @Nullable Challenge challenge;
 
@@ -62,20 +64,66 @@ final class Authenticator {
   static final class Refused extends Exception {
     private static final long serialVersionUID = 1;
 
-    Refused(Response response) {
+    private final int status;
+    private final boolean challenges;
+    private final boolean byTokenService;
+
+    Refused(Response response, boolean byTokenService) {
       super(response.describe());
+      this.byTokenService = byTokenService;
+      this.status = response.status();
+      this.challenges = Challenge.choose(response.headers("WWW-Authenticate")).isPresent();
+    }
+
+    boolean isForbidden() {
+      return status == 403 && !byTokenService;
+    }
+
+    /** A 401 that does not say how to log in, so that no login can be what it lacks. */
+    boolean lacksChallenge() {
+      return status == 401 && !challenges && !byTokenService;
     }
   }
 
-  /** {@code logins} is called for every challenge and token, so it should cache its result. */
-  Authenticator(RegistryReference repository, Http http, Supplier<Optional<Credential>> logins) {
+  /** {@code lookUp} is called when a login is first needed, and again after each refusal. */
+  Authenticator(RegistryReference repository, Http http, Supplier<Optional<Credential>> lookUp) {
     this.repository = repository;
     this.http = http;
-    this.logins = logins;
+    this.lookUp = lookUp;
+    this.logins = Suppliers.memoize(lookUp::get);
   }
 
   /** {@code onResponse} runs whenever the server responds, even with a refusal. */
   Response send(URI registry, Request request, Access access, String action, Runnable onResponse)
+      throws IOException, Refused {
+    Optional<Credential> before = credential();
+    try {
+      return sendWithLogin(registry, request, access, action, onResponse);
+    } catch (Refused refused) {
+      if (!replace(before.or(this::credential))) {
+        throw refused;
+      }
+      return sendWithLogin(registry, request, access, action, onResponse);
+    }
+  }
+
+  /** A helper's secret may last only minutes. True if there now is another login to try. */
+  private synchronized boolean replace(Optional<Credential> refused) {
+    if (refused.isEmpty() || !refused.equals(credential)) {
+      return refused.isPresent(); // Another request has replaced it already.
+    }
+    Optional<Credential> fresh = lookUp.get();
+    if (fresh.isEmpty() || fresh.equals(refused)) {
+      return false;
+    }
+    logins = () -> fresh;
+    credential = fresh;
+    tokens.clear();
+    return true;
+  }
+
+  private Response sendWithLogin(
+      URI registry, Request request, Access access, String action, Runnable onResponse)
       throws IOException, Refused {
     Predicate<Request> isForRegistry = it -> Origin.of(it.address()).equals(Origin.of(registry));
     for (int challenges = 0; ; challenges++) {
@@ -94,12 +142,20 @@ final class Authenticator {
       if (!isForRegistry.test(response.request())) {
         throw response.unexpected(action);
       }
-      if (response.status() == 403
+      Refused refused = new Refused(response, /* byTokenService= */ false);
+      // Callers draw conclusions from a 401 with no challenge, so a single one is not enough.
+      boolean mayPass = refused.lacksChallenge() && challenges == 0;
+      if (response.status() != 401
           || challenges == MAX_CHALLENGES
-          || !accept(response, access, header)) {
-        throw new Refused(response);
+          || !(accept(response, access, header) || mayPass)) {
+        throw refused;
       }
     }
+  }
+
+  /** Whether its source has a login for this repository. */
+  synchronized boolean hasLogin() {
+    return logins.get().isPresent();
   }
 
   /** Whether the registry has asked for a login with a 401. */
@@ -155,7 +211,7 @@ final class Authenticator {
     credential = logins.get().filter(login -> !login.requiresTls() || Origin.of(realm).secure());
     try (Response response = http.send(tokenRequest(realm, bearer.parameter("service"), access))) {
       if (response.isRefusal() || response.status() == 400 || response.status() == 404) {
-        throw new Refused(response);
+        throw new Refused(response, /* byTokenService= */ true);
       }
       response.requireSuccess(action);
       String what = "the token from " + Origin.of(realm);

@@ -8,6 +8,7 @@ import dev.ingot.oci.RegistryReference;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A blob from a registry. If the connection breaks, the download resumes where it stopped. */
@@ -23,6 +24,7 @@ final class BlobDownload extends InputStream {
   private long position;
   private long resetAt;
   private boolean ended;
+  private boolean silentBefore;
 
   BlobDownload(RegistryClient client, RegistryReference repository, Descriptor blob) {
     this.client = client;
@@ -53,6 +55,7 @@ final class BlobDownload extends InputStream {
         if (position > 0 && position >= blob.size()) {
           break;
         }
+        silentBefore |= position == 0 && e instanceof SocketTimeoutException;
         if (position - resetAt >= RESET_AFTER_BYTES) {
           resetAt = position;
           backoff = client.retries().backoff(action);
@@ -69,7 +72,12 @@ final class BlobDownload extends InputStream {
       return response;
     }
     Request whole = client.request("GET", "blobs/" + blob.digest());
-    Request request = position == 0 ? whole : whole.withHeader("Range", "bytes=" + position + "-");
+    // The longer wait would also apply to a download that stalls, so the first attempt goes
+    // without.
+    Request request =
+        position == 0
+            ? whole.waitingForFetchOf(silentBefore ? blob.size() : 0)
+            : whole.withHeader("Range", "bytes=" + position + "-");
     Response opened = client.send(request, client.reading(), action);
     response = opened;
     if (!opened.succeeded()) {

@@ -41,7 +41,6 @@ final class Keychain {
   List<Path> files() {
     Environment environment = invocation.environment();
     Path home = environment.userHome();
-    Path config = environment.get("XDG_CONFIG_HOME").map(Path::of).orElse(home.resolve(".config"));
     Path docker = environment.get("DOCKER_CONFIG").map(Path::of).orElse(home.resolve(".docker"));
     Optional<Path> runtime =
         environment
@@ -51,7 +50,7 @@ final class Keychain {
     return Stream.of(
             environment.get("REGISTRY_AUTH_FILE").map(Path::of),
             runtime,
-            Optional.of(config.resolve("containers/auth.json")),
+            Optional.of(environment.configDirectory().resolve("containers/auth.json")),
             Optional.of(docker.resolve("config.json")))
         .flatMap(Optional::stream)
         .distinct()

@@ -2,7 +2,6 @@ package dev.ingot.oci.registry;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Suppliers;
 import dev.ingot.http.Http;
 import dev.ingot.http.Origin;
 import dev.ingot.http.Request;
@@ -17,12 +16,11 @@ import dev.ingot.system.Invocation;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests to one repository: finds the registry's address, and logs in when asked to. */
@@ -32,7 +30,6 @@ final class RegistryClient {
   private final Retries retries;
   private final Keychain keychain;
   private final Authenticator stored;
-  private final Supplier<Optional<Credential>> cloudLogin;
   private final Authenticator cloud;
   private final Set<Access> grantedByCloud = ConcurrentHashMap.newKeySet();
   private @Nullable URI api;
@@ -42,14 +39,12 @@ final class RegistryClient {
     this.http = http;
     this.retries = retries;
     this.keychain = new Keychain(invocation);
-    this.stored =
-        new Authenticator(repository, http, Suppliers.memoize(() -> keychain.find(repository)));
-    // Cloud tokens may expire before a long build ends, so they are cached only briefly.
-    this.cloudLogin =
-        Suppliers.memoizeWithExpiration(
-            () -> CloudLogin.find(invocation, repository.registry(), CloudLogin.TIME_LIMIT),
-            Duration.ofMinutes(2));
-    this.cloud = new Authenticator(repository, http, cloudLogin);
+    this.stored = new Authenticator(repository, http, () -> keychain.find(repository));
+    this.cloud =
+        new Authenticator(
+            repository,
+            http,
+            () -> CloudLogin.find(invocation, repository.registry(), CloudLogin.TIME_LIMIT));
   }
 
   Retries retries() {
@@ -93,22 +88,32 @@ final class RegistryClient {
    * refused. A final refusal is thrown, and {@code action} completes its "cannot ...".
    */
   Response send(Request request, Access access, String action) throws IOException {
+    return sendUnless(refused -> false, request, access, action).orElseThrow();
+  }
+
+  /** Like {@link #send}, but empty after a refusal that is {@code expected}. */
+  Optional<Response> sendUnless(
+      Predicate<Refused> expected, Request request, Access access, String action)
+      throws IOException {
     URI registry = api();
     Authenticator first = grantedByCloud.contains(access) ? cloud : stored;
     try {
-      return first.send(registry, request, access, action, retries::markReachable);
+      return Optional.of(first.send(registry, request, access, action, retries::markReachable));
     } catch (Refused refused) {
       if (first == cloud
           || !stored.wasChallenged()
           || !Origin.of(registry).secure()
-          || cloudLogin.get().isEmpty()) {
+          || !cloud.hasLogin()) {
+        if (expected.test(refused)) {
+          return Optional.empty();
+        }
         throw failure(refused, first, access, action);
       }
     }
     try {
       Response response = cloud.send(registry, request, access, action, retries::markReachable);
       grantedByCloud.add(access);
-      return response;
+      return Optional.of(response);
     } catch (Refused refused) {
       throw failure(refused, cloud, access, action);
     }

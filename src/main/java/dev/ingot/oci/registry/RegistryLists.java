@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -61,6 +62,7 @@ final class RegistryLists {
     return this.<String>all(
             TAGS,
             action,
+            refused -> false,
             response ->
                 response.status() == 404
                     ? Optional.empty()
@@ -69,12 +71,32 @@ final class RegistryLists {
         .orElse(List.of());
   }
 
+  /** Whether the registry itself says that it has no such tag. False if it cannot be asked. */
+  boolean rulesOut(String tag) {
+    String action = "list the tags of " + repository;
+    try {
+      return this.<String>all(
+              TAGS,
+              action,
+              refused -> false,
+              response ->
+                  response.status() == 404 && response.errorContains("NAME_UNKNOWN")
+                      ? Optional.empty()
+                      : Optional.of(tagsIn(response, tag, action)))
+          .filter(tags -> tags.contains(tag))
+          .isEmpty();
+    } catch (Failure e) {
+      return false;
+    }
+  }
+
   Optional<List<Descriptor>> referrers(Digest subject) {
     String name = repository.withDigest(subject).toString();
     String action = "list the referrers of " + name;
     return all(
         "referrers/" + subject,
         action,
+        refused -> lacksApi(refused, subject),
         response -> {
           if (NO_API.contains(response.status())) {
             return Optional.empty();
@@ -89,7 +111,18 @@ final class RegistryLists {
         });
   }
 
-  private <T> Optional<List<T>> all(String path, String action, Reader<T> reader) {
+  /**
+   * Harbor 2.7 answers a path that it does not know with 401 and no challenge. From any other
+   * server that could hide referrers, unless its tags show that writers found no API either.
+   */
+  private boolean lacksApi(Authenticator.Refused refused, Digest subject) {
+    return refused.lacksChallenge()
+        && (String.valueOf(refused.getMessage()).contains("un-recognized request")
+            || !tags("sha256-" + subject.hex() + ".").isEmpty());
+  }
+
+  private <T> Optional<List<T>> all(
+      String path, String action, Predicate<Authenticator.Refused> meansNoList, Reader<T> reader) {
     List<T> items = new ArrayList<>();
     Set<URI> visited = new HashSet<>();
     Optional<URI> next =
@@ -99,7 +132,8 @@ final class RegistryLists {
       if (!visited.add(address) || visited.size() > MAX_PAGES) {
         throw Failure.environment("cannot " + action + ": the pagination does not end");
       }
-      Optional<Page<T>> page = client.retries().run(action, () -> page(address, action, reader));
+      Optional<Page<T>> page =
+          client.retries().run(action, () -> page(address, action, meansNoList, reader));
       if (page.isEmpty()) {
         if (visited.size() > 1) {
           throw Failure.environment("cannot " + action + ": a page is missing");
@@ -112,10 +146,15 @@ final class RegistryLists {
     return Optional.of(items);
   }
 
-  private <T> Optional<Page<T>> page(URI address, String action, Reader<T> reader)
+  private <T> Optional<Page<T>> page(
+      URI address, String action, Predicate<Authenticator.Refused> meansNoList, Reader<T> reader)
       throws IOException {
     Request request = Request.of("GET", address).withoutFollowingSeeOther();
-    try (Response response = client.send(request, client.reading(), action)) {
+    Optional<Response> answer = client.sendUnless(meansNoList, request, client.reading(), action);
+    if (answer.isEmpty()) {
+      return Optional.empty();
+    }
+    try (Response response = answer.get()) {
       return reader.read(response);
     }
   }

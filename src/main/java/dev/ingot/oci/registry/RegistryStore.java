@@ -11,8 +11,10 @@ import dev.ingot.oci.Digest;
 import dev.ingot.oci.Documents;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.MediaTypes;
+import dev.ingot.oci.Reference;
 import dev.ingot.oci.RegistryReference;
 import dev.ingot.oci.store.Store;
+import dev.ingot.oci.store.UnknownMediaType;
 import dev.ingot.oci.store.VerifiedStream;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
@@ -20,21 +22,26 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** One repository of a registry, by the OCI distribution specification. */
 public final class RegistryStore implements Store {
   private static final String ACCEPTED = String.join(", ", MediaTypes.MANIFESTS);
-  private static final String BINARY = "application/octet-stream";
 
   private final RegistryReference repository;
+  private final Reference origin;
   private final Retries retries;
   private final RegistryClient client;
 
+  /** {@code origin} is the repository that this one mirrors, or else this one. */
   public RegistryStore(
-      RegistryReference repository, Invocation invocation, Http http, Timeouts timeouts) {
+      RegistryReference repository,
+      Reference origin,
+      Invocation invocation,
+      Http http,
+      Timeouts timeouts) {
     this.repository = repository;
+    this.origin = origin;
     this.retries = new Retries(invocation, timeouts);
     this.client = new RegistryClient(repository, invocation, http, retries);
   }
@@ -42,6 +49,11 @@ public final class RegistryStore implements Store {
   @Override
   public RegistryReference reference() {
     return repository;
+  }
+
+  @Override
+  public Reference origin() {
+    return origin;
   }
 
   @Override
@@ -86,7 +98,7 @@ public final class RegistryStore implements Store {
 
   @Override
   public boolean hasBlob(Descriptor blob) {
-    return retries.run(pushing(), () -> headBlob(blob));
+    return retries.run(pushing(), () -> BlobUpload.isStored(client, blob, pushing()));
   }
 
   @Override
@@ -96,12 +108,7 @@ public final class RegistryStore implements Store {
 
   @Override
   public void putBlob(Descriptor blob, Supplier<InputStream> content) {
-    Request.Body body =
-        new Request.Body(
-            BINARY, blob.size(), () -> new VerifiedStream(content.get(), blob, repository));
-    AtomicBoolean tried = new AtomicBoolean();
-    // An upload whose answer was lost has often been stored anyway.
-    retries.run(pushing(), () -> (tried.getAndSet(true) && headBlob(blob)) || upload(blob, body));
+    new BlobUpload(client, repository, blob, content).run();
   }
 
   @Override
@@ -152,7 +159,21 @@ public final class RegistryStore implements Store {
   private Optional<Manifest> getManifestOnce(RegistryReference name, String action)
       throws IOException {
     Request request = client.request("GET", pathOf(name)).withHeader("Accept", ACCEPTED);
-    try (Response response = client.send(request, client.reading(), action)) {
+    // Artifactory answers 403 for a tag that it does not have.
+    Optional<Response> answer =
+        client.sendUnless(
+            refused ->
+                refused.isForbidden()
+                    && name.tag()
+                        .filter(new RegistryLists(repository, client)::rulesOut)
+                        .isPresent(),
+            request,
+            client.reading(),
+            action);
+    if (answer.isEmpty()) {
+      return Optional.empty();
+    }
+    try (Response response = answer.get()) {
       if (response.status() == 404) {
         return Optional.empty();
       }
@@ -176,7 +197,7 @@ public final class RegistryStore implements Store {
     String action = "write " + name;
     try {
       return retries.run(action, () -> putManifestOnce(manifest, name, action));
-    } catch (Unavailable e) {
+    } catch (Unavailable | UnknownMediaType e) {
       throw e;
     } catch (Failure refusal) {
       // Where tags are immutable, even a repeat is refused, though there is nothing left to do.
@@ -196,6 +217,9 @@ public final class RegistryStore implements Store {
       if (response.errorContains("BLOB_UNKNOWN") || response.errorContains("DIGEST_INVALID")) {
         throw new Retries.RetryableResponse(response);
       }
+      if (response.errorContains(UnknownMediaType.DETAIL)) {
+        throw new UnknownMediaType(response.unexpected(action).getMessage());
+      }
       response.requireSuccess(action);
       Digest stored = digestIn(response).orElse(manifest.digest());
       if (!stored.equals(manifest.digest())) {
@@ -204,30 +228,6 @@ public final class RegistryStore implements Store {
                 .formatted(action, manifest.digest(), stored));
       }
       return response.header("OCI-Subject").isPresent();
-    }
-  }
-
-  private boolean headBlob(Descriptor blob) throws IOException {
-    Request request = client.request("HEAD", "blobs/" + blob.digest());
-    try (Response response = client.send(request, client.writing(), pushing())) {
-      return response.succeeded();
-    }
-  }
-
-  /** Uploads in a single request, which every registry accepts. Few can resume an upload. */
-  private boolean upload(Descriptor blob, Request.Body body) throws IOException {
-    Request put;
-    Request post = client.request("POST", "blobs/uploads/");
-    try (Response started = client.send(post, client.writing(), pushing())) {
-      started.requireSuccess(pushing());
-      put = client.following("PUT", started, "digest=" + blob.digest()).withBody(body);
-    }
-    try (Response finished = client.send(put, client.writing(), pushing())) {
-      if (finished.status() == 404 || finished.status() == 416) { // It lost track of the upload.
-        throw new Retries.RetryableResponse(finished);
-      }
-      finished.requireSuccess(pushing());
-      return true;
     }
   }
 

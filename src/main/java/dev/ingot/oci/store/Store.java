@@ -23,6 +23,11 @@ public interface Store {
   /** The repository, with no tag or digest. */
   Reference reference();
 
+  /** The repository that this one mirrors, or else this one. Signature policies go by that name. */
+  default Reference origin() {
+    return reference();
+  }
+
   Optional<Manifest> findManifest(String tag);
 
   Optional<Manifest> findManifest(Digest digest);

@@ -17,6 +17,7 @@ import dev.ingot.oci.Manifest;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.Reference;
 import dev.ingot.oci.RegistryReference;
+import dev.ingot.oci.registry.RegistriesConf;
 import dev.ingot.oci.registry.RegistryStore;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
@@ -37,6 +38,7 @@ public final class Stores {
   private final Invocation invocation;
   private final ConnectionOptions connections;
   private final Timeouts timeouts;
+  private final Optional<Reference> mirrored;
   private final Map<String, Store> stores = new HashMap<>();
   private final Map<Reference, Manifest> resolved = new ConcurrentHashMap<>();
   private @Nullable Http http;
@@ -46,6 +48,15 @@ public final class Stores {
   }
 
   public Stores(Invocation invocation, ConnectionOptions connections, Timeouts timeouts) {
+    this(invocation, connections, timeouts, Optional.empty());
+  }
+
+  private Stores(
+      Invocation invocation,
+      ConnectionOptions connections,
+      Timeouts timeouts,
+      Optional<Reference> mirrored) {
+    this.mirrored = mirrored;
     this.invocation = invocation;
     this.connections = connections;
     this.timeouts = timeouts;
@@ -91,6 +102,37 @@ public final class Stores {
         .filter(image -> platform.matches(image.config().platform()))
         .min(Comparator.comparing(image -> !platform.equals(image.config().platform())))
         .orElseThrow(() -> notFor(platform, reference, images));
+  }
+
+  /**
+   * Like {@link #resolve}, but tries the mirrors in {@code registries.conf} first. Only for a base:
+   * a mirror may lag behind, and so lack a result that would close the gate.
+   */
+  public StoredImage resolveThroughMirrors(RegistryReference reference, Platform platform) {
+    List<RegistriesConf.Source> sources = new RegistriesConf(invocation).sourcesOf(reference);
+    for (RegistriesConf.Source mirror : sources.subList(0, sources.size() - 1)) {
+      try {
+        StoredImage image = resolve(mirror, reference, platform);
+        invocation.progress().note("Using the mirror " + mirror.reference());
+        return image;
+      } catch (Failure e) {
+        invocation.cleanup().throwIfStopping();
+        invocation.progress().warn("going on without a mirror: " + e.getMessage());
+      }
+    }
+    return resolve(sources.get(sources.size() - 1), reference, platform);
+  }
+
+  private StoredImage resolve(RegistriesConf.Source source, Reference origin, Platform platform) {
+    if (source.reference().equals(origin) && !source.insecure()) {
+      return resolve(origin, platform);
+    }
+    ConnectionOptions options =
+        source.insecure()
+            ? connections.alsoAllowingPlainHttp(source.reference().registry())
+            : connections;
+    return new Stores(invocation, options, timeouts, Optional.of(open(origin).reference()))
+        .resolve(source.reference(), platform);
   }
 
   /** Every image of an index, or the one image that {@code reference} names. Never empty. */
@@ -199,7 +241,7 @@ public final class Stores {
     RegistryReference repository =
         new RegistryReference(
             named.registry(), named.repository(), Optional.empty(), Optional.empty());
-    return new RegistryStore(repository, invocation, http(), timeouts);
+    return new RegistryStore(repository, mirrored.orElse(repository), invocation, http(), timeouts);
   }
 
   private synchronized Http http() {

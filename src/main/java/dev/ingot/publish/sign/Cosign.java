@@ -39,6 +39,8 @@ public final class Cosign {
   private static final String IMAGE_PREDICATE = "https://sigstore.dev/cosign/sign/v1";
 
   private static final Pattern KEY_URI = Pattern.compile("(?:[a-z0-9-]+://|pkcs11:)\\S+");
+  private static final Pattern BAD_SIGNATURE =
+      Pattern.compile("failed to verify signature|invalid signature");
   private static final String PASSWORD = "COSIGN_PASSWORD";
 
   private final Invocation invocation;
@@ -122,6 +124,11 @@ public final class Cosign {
       if (!result.succeeded() && result.stderr().contains("loading public key")) {
         throw unusable(result, "This option takes the public key");
       }
+      if (!result.succeeded() && !BAD_SIGNATURE.matcher(result.stderr()).find()) {
+        throw Failure.environment(
+            "%s: cosign cannot check a signature: %s\nBefore version 3.0.4, cosign needs the internet even with a key."
+                .formatted(option, reason(result)));
+      }
       return result.succeeded();
     } catch (IOException e) {
       throw Failure.io("pass a signature to cosign", e);
@@ -169,15 +176,15 @@ public final class Cosign {
   /** A remote key service may just be down, but a bad file or variable is the user's error. */
   private Failure unusable(Processes.Result result, String advice) {
     boolean remote = KEY_URI.matcher(key).matches() && !key.startsWith("env://");
-    String reason =
-        new Output(result.exitCode(), "", result.stderr())
-            .errorLine()
-            .replace("error during command execution: ", "");
     return new Failure(
         remote ? FailureKind.ENVIRONMENT : FailureKind.INPUT,
-        "%s: cosign cannot use the key: %s\n%s."
-            .formatted(option, Text.shorten(reason, 400), advice),
+        "%s: cosign cannot use the key: %s\n%s.".formatted(option, reason(result), advice),
         null);
+  }
+
+  private static String reason(Processes.Result result) {
+    String line = new Output(result.exitCode(), "", result.stderr()).errorLine();
+    return Text.shorten(line.replace("error during command execution: ", ""), 400);
   }
 
   private static boolean isBundle(byte[] bundle) {

@@ -29,14 +29,13 @@ import java.util.function.Function;
  * Checks many machines, several at a time. One that is slow or broken does not affect the others.
  *
  * @param startTimeout for a machine to answer, or to become free
- * @param nodeImage provides {@code chroot} on a Kubernetes node
  * @param largeOutputs shared by all sessions
  */
 public record Fleet(
     Invocation invocation,
     int parallel,
     Duration startTimeout,
-    String nodeImage,
+    PodOptions pods,
     Semaphore largeOutputs) {
   /** Enough to pull a vendor's image of tens of gigabytes on many machines at once. */
   public static final Duration PULL_TIMEOUT = Duration.ofHours(1);
@@ -51,8 +50,8 @@ public record Fleet(
    */
   public record Member(String target, String name, Function<Cleanup, Machine> connect) {}
 
-  public Fleet(Invocation invocation, int parallel, Duration startTimeout, String nodeImage) {
-    this(invocation, parallel, startTimeout, nodeImage, new Semaphore(MAX_LARGE_OUTPUTS, true));
+  public Fleet(Invocation invocation, int parallel, Duration startTimeout, PodOptions pods) {
+    this(invocation, parallel, startTimeout, pods, new Semaphore(MAX_LARGE_OUTPUTS, true));
   }
 
   public List<String> hosts(String text) {

@@ -11,9 +11,12 @@ import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Failure;
 import dev.ingot.verify.ContainerShell;
 import dev.ingot.verify.DeviceOptions;
+import dev.ingot.verify.EngineShell;
+import dev.ingot.verify.HardwareInputs;
 import dev.ingot.verify.Host;
 import dev.ingot.verify.ImageUnderTest;
 import dev.ingot.verify.Verification;
+import dev.ingot.verify.apptainer.ApptainerImage;
 import dev.ingot.verify.probe.Fragment;
 import dev.ingot.verify.probe.ProbeRun;
 import dev.ingot.verify.probe.Shell;
@@ -43,21 +46,47 @@ public record RemoteHost(Session session, Verification verification) {
         .output(machine, MachineVersions.script(verification.suite()));
   }
 
-  private ContainerShell pull(ImageUnderTest underTest) {
-    StoredImage image = underTest.inRegistry();
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(programs(underTest.engines().choice()), image.reference().toString()));
-    verification.inputs().mounts().forEach(mount -> arguments.add(mount.source()));
-    String script = Probe.script(RemoteHost.class, "engine.sh", arguments);
-    // The user's own engine and registry logins, as on the local machine, even with --sudo.
+  /** Fails if the machine has no engine that could run the image. It pulls nothing. */
+  public void requireEngine(ImageUnderTest underTest) {
+    if (underTest.usesApptainer()) {
+      new ApptainerImage(underTest).requireApptainer(session::shell);
+    } else {
+      Output unused = run("engine.sh", List.of(programs(underTest.engines().choice())));
+    }
+  }
+
+  /** As the user, with their own engine and registry logins, even with --sudo. */
+  private Output run(String scriptName, List<String> arguments) {
+    String script = Probe.script(RemoteHost.class, scriptName, arguments);
     Output output =
         new ProbeRun(verification.invocation())
             .output(session.shell(Shell.COMMAND), new Fragment(script, Fleet.PULL_TIMEOUT, false));
+    if (output.exitCode() != 0) {
+      throw failure(output);
+    }
+    return output;
+  }
+
+  private static Failure failure(Output output) {
+    return Failure.environment(output.errorLine() + "\n" + USES_OWN_ENGINE);
+  }
+
+  private ContainerShell pull(ImageUnderTest underTest) {
+    List<String> sources =
+        verification.inputs().mounts().stream().map(HardwareInputs.Mount::source).toList();
+    if (!sources.isEmpty()) {
+      Output unused = run("mounts.sh", sources);
+    }
+    if (underTest.usesApptainer()) {
+      return new ApptainerImage(underTest).onRemoteMachine(session::shell);
+    }
+    StoredImage image = underTest.inRegistry();
+    Output output =
+        run(
+            "engine.sh",
+            List.of(programs(underTest.engines().choice()), image.reference().toString()));
     List<String> row =
-        output.rows("engine", 4).stream()
-            .findFirst()
-            .orElseThrow(() -> Failure.environment(output.errorLine() + "\n" + USES_OWN_ENGINE));
+        output.rows("engine", 4).stream().findFirst().orElseThrow(() -> failure(output));
     EngineKind kind = row.get(1).equals("podman") ? EngineKind.PODMAN : EngineKind.DOCKER;
     String id = "sha256:" + row.get(3).replaceFirst("^sha256:", "");
     // Docker's containerd store identifies an image by its manifest, and all others by its config.
@@ -68,22 +97,22 @@ public record RemoteHost(Session session, Verification verification) {
               .formatted(kind, id, image.config().digest()));
     }
     DeviceOptions devices = new DeviceOptions(kind, row.get(2).contains("name=rootless"));
-    return new InRemoteEngine(session, row.get(0), devices, ContainerShell.isolated(id));
+    return new InRemoteEngine(session, row.get(0), devices, EngineShell.isolated(id));
   }
 
   private static String programs(EngineChoice choice) {
     return switch (choice) {
       case PODMAN -> "podman";
       case DOCKER -> "docker";
-      case AUTO, NONE -> "podman docker";
+      default -> "podman docker";
     };
   }
 
   private record InRemoteEngine(
       Session session, String program, DeviceOptions devices, ContainerRun settings)
-      implements ContainerShell {
+      implements EngineShell {
     @Override
-    public ContainerShell with(ContainerRun newSettings) {
+    public EngineShell with(ContainerRun newSettings) {
       return new InRemoteEngine(session, program, devices, newSettings);
     }
 

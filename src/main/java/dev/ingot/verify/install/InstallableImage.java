@@ -9,7 +9,7 @@ import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Resources;
 import dev.ingot.system.Text;
-import dev.ingot.verify.ContainerShell;
+import dev.ingot.verify.EngineShell;
 import dev.ingot.verify.probe.ProbeRun;
 import dev.ingot.verify.probe.Shell;
 import dev.ingot.verify.vm.BootFiles;
@@ -39,8 +39,8 @@ record InstallableImage(
       Invocation invocation, Qemu qemu, Engine engine, String name, Image image) {
     EngineImage inEngine = new ImageTransfer(invocation, engine).ensureChecked(image);
     Shell container =
-        new ContainerShell.InLocalEngine(
-                invocation.processes(), engine, ContainerShell.isolated(inEngine.id()))
+        new EngineShell.InLocalEngine(
+                invocation.processes(), engine, EngineShell.isolated(inEngine.id()))
             .asRoot();
     Output facts =
         new ProbeRun(invocation)

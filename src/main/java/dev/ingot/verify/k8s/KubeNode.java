@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  *
  * @param ready True, False or Unknown
  * @param allocatable amounts, by the name of the resource
+ * @param chosen the resource that the user named, which stands in for any vendor's
  */
 record KubeNode(
     String name,
@@ -22,7 +23,8 @@ record KubeNode(
     String ready,
     Platform platform,
     String kernel,
-    JsonNode allocatable) {
+    JsonNode allocatable,
+    Optional<String> chosen) {
   /**
    * Only these fields: full nodes list their images, which is tens of megabytes in a large cluster.
    */
@@ -36,7 +38,7 @@ record KubeNode(
               ".status.allocatable")
           .collect(joining("}|{", "--output=jsonpath={range .items[*]}{", "}{\"\\n\"}{end}"));
 
-  static List<KubeNode> parseAll(String listing) {
+  static List<KubeNode> parseAll(String listing, Optional<String> chosen) {
     return listing
         .lines()
         .map(line -> line.split("\\|", 6))
@@ -49,7 +51,8 @@ record KubeNode(
                     row[2],
                     Platform.linux(row[3]),
                     row[4],
-                    Kubectl.json(row[5])))
+                    Kubectl.json(row[5]),
+                    chosen))
         .toList();
   }
 
@@ -65,23 +68,28 @@ record KubeNode(
 
   /** Whether a device plug-in has ever registered these cards here, even if none is left. */
   boolean hasRegistered(Vendor vendor) {
-    return vendor.resources().stream().anyMatch(allocatable::has);
+    return namesOf(vendor).stream().anyMatch(allocatable::has);
   }
 
   /** The names under which any vendor's plug-in has registered cards here. */
   List<String> resources() {
-    return Vendors.ALL.stream()
-        .flatMap(vendor -> vendor.resources().stream())
+    return Stream.concat(
+            Vendors.ALL.stream().flatMap(vendor -> vendor.resources().stream()), chosen.stream())
+        .distinct()
         .filter(allocatable::has)
         .toList();
   }
 
   /** The name under which this node has the vendor's cards, or would have them. */
   String resource(Vendor vendor) {
-    List<String> names = vendor.resources();
+    List<String> names = namesOf(vendor);
     return names.stream()
         .filter(each -> allocatable.path(each).asInt() > 0)
         .findFirst()
         .orElse(names.get(0));
+  }
+
+  private List<String> namesOf(Vendor vendor) {
+    return chosen.map(List::of).orElse(vendor.resources());
   }
 }

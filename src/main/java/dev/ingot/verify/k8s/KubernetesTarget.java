@@ -62,6 +62,7 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
           "these checks run on the nodes themselves, which takes a privileged pod. Allow that with --sudo");
     }
     fleet.validate(verification, "kubectl", "it, and point it at the cluster");
+    fleet.pods().patch().ifPresent(patch -> new PodPatch(fleet.invocation(), patch).validate());
   }
 
   @Override
@@ -90,7 +91,9 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
               .flatMap(node -> missingResource(node, verification))
               .map(
                   resource ->
-                      "no node offers " + resource + ". Is the vendor's device plug-in running?")
+                      "no node offers "
+                          + resource
+                          + ". Is the vendor's device plug-in running? If the cards have another name, give it to --resource")
               .orElse("the cluster has no node" + withSelector()));
     }
     Instant deadline = Instant.now().plus(fleet.startTimeout());
@@ -112,7 +115,7 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
   private Map<String, KubeNode> nodes() {
     Map<String, KubeNode> nodes = new LinkedHashMap<>();
     Command list = kubectl().command("get", "nodes", "--selector=" + selector, KubeNode.FORMAT);
-    KubeNode.parseAll(kubectl().run(list, "list the nodes"))
+    KubeNode.parseAll(kubectl().run(list, "list the nodes"), fleet.pods().resource())
         .forEach(node -> nodes.put(node.name(), node));
     return nodes;
   }
@@ -141,7 +144,7 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
       throw Failure.environment(unusable.get());
     }
     verification.requirePlatform(node.platform());
-    PodSpec spec = new PodSpec(verification, node, fleet.nodeImage());
+    PodSpec spec = new PodSpec(verification, node, fleet.pods().nodeImage());
     Pod pod = new Pod(fleet, kubectl(), scope);
     pod.start(spec, deadline);
     if (verification.containerImage().isEmpty()) {
@@ -155,7 +158,8 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
         privileged == null
             ? Map.of(MachineVersions.KERNEL, node.kernel())
             : MachineVersions.parse(RemoteHost.facts(privileged, verification));
-    return new PodMachine(target, node.name(), versions, shells, verification);
+    return new PodMachine(
+        target, node.name(), versions, fleet.pods().recorded(), shells, verification);
   }
 
   private String target(String node) {
@@ -171,6 +175,7 @@ public record KubernetesTarget(Fleet fleet, String namespace, List<String> named
       String target,
       String name,
       Map<String, String> versions,
+      List<String> options,
       Map<PodSpec.Role, Shell> shells,
       Verification verification)
       implements Machine {

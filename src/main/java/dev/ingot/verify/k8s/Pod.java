@@ -3,6 +3,7 @@ package dev.ingot.verify.k8s;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Failure;
@@ -14,7 +15,9 @@ import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
@@ -24,6 +27,8 @@ final class Pod {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(400);
   private static final Duration MAX_PAUSE = Duration.ofSeconds(5);
   private static final Set<String> STARTING = Set.of("", "ContainerCreating", "PodInitializing");
+
+  private static final Set<String> STUCK = Set.of("FailedMount", "FailedCreatePodSandBox");
 
   private final String name = "ingot-" + UUID.randomUUID();
   private final Fleet fleet;
@@ -41,8 +46,11 @@ final class Pod {
   void start(PodSpec spec, Instant deadline) {
     Cleanup.Task removal = fleet.invocation().cleanup().defer(this::delete);
     scope.defer(removal::close);
-    JsonNode manifest = spec.manifest(name);
-    Command create = kubectl.command("create", "--validate=false", "--filename=-");
+    Optional<PodPatch> patch = fleet.pods().patch().map(it -> new PodPatch(fleet.invocation(), it));
+    ObjectNode own = spec.manifest(name);
+    JsonNode manifest = patch.map(it -> it.applyTo(own)).orElse(own);
+    // Without validation, the server would drop a misspelt key of the patch.
+    Command create = kubectl.command("create", "--validate=" + patch.isPresent(), "--filename=-");
     byte[] json = manifest.toString().getBytes(UTF_8);
     kubectl.run(create.withInput(() -> new ByteArrayInputStream(json)), "create a pod");
     exists = true;
@@ -56,6 +64,10 @@ final class Pod {
               kubectl.run(kubectl.command("get", "pod", name, "--output=json"), "get the pod"));
       if (isRunning(pod, Duration.between(created, Instant.now()), deadline)) {
         requireSameImages(manifest, pod);
+        if (!pod.at("/spec/nodeName").asText().equals(spec.node().name())) {
+          throw Failure.environment(
+              "the cluster ran the pod on another node. Set no node affinity in --pod-patch");
+        }
         return;
       }
     }
@@ -94,7 +106,10 @@ final class Pod {
     for (JsonNode condition : status.path("conditions")) {
       if (condition.path("reason").asText().equals("Unschedulable")
           && Instant.now().isAfter(deadline)) {
-        throw failure("the pod cannot be scheduled", condition);
+        Failure refusal = failure("the pod cannot be scheduled", condition);
+        throw refusal.getMessage().contains("untolerated taint")
+            ? Failure.environment(refusal.getMessage() + "\nAdd a toleration with --pod-patch.")
+            : refusal;
       }
     }
     if (age.compareTo(fleet.startTimeout()) > 0) {
@@ -108,15 +123,24 @@ final class Pod {
     return false;
   }
 
-  /** A mount or a network that failed shows only in the events. */
+  /**
+   * A mount or a network that failed shows only in the events. A later event means that it works.
+   */
   private void failOnWarningEvent() {
     Command events =
         kubectl.command(
             "get", "events", "--output=json", "--field-selector=involvedObject.name=" + name);
-    for (JsonNode event : Kubectl.json(kubectl.processes().run(events).stdout()).path("items")) {
-      if (Set.of("FailedMount", "FailedCreatePodSandBox").contains(event.path("reason").asText())) {
-        throw failure("the pod cannot start", event);
-      }
+    Optional<JsonNode> latest =
+        Kubectl.json(kubectl.processes().run(events).stdout())
+            .path("items")
+            .valueStream()
+            // Times are in whole seconds. The server numbers its writes, including repeats of an
+            // event.
+            .max(
+                Comparator.comparing((JsonNode event) -> event.path("lastTimestamp").asText(""))
+                    .thenComparingLong(event -> event.at("/metadata/resourceVersion").asLong()));
+    if (latest.isPresent() && STUCK.contains(latest.get().path("reason").asText())) {
+      throw failure("the pod cannot start", latest.get());
     }
   }
 

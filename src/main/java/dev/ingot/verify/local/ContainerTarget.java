@@ -1,5 +1,7 @@
 package dev.ingot.verify.local;
 
+import dev.ingot.check.CheckDefinition;
+import dev.ingot.check.Finding;
 import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
 import dev.ingot.verify.ContainerShell;
@@ -11,6 +13,7 @@ import dev.ingot.verify.Verification;
 import dev.ingot.verify.probe.Shell;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The image alone, with no device. */
@@ -34,6 +37,16 @@ public record ContainerTarget() implements Target {
     @Override
     public Shell shell(Probe.Scope scope, Stage stage, Probe probe) {
       return scope == Probe.Scope.IMAGE ? container.forProbe(probe) : host;
+    }
+
+    @Override
+    public Optional<Finding> blocker(CheckDefinition check) {
+      return container.blocker(check);
+    }
+
+    @Override
+    public List<String> options() {
+      return container.options();
     }
 
     @Override

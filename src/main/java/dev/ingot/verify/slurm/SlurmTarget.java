@@ -1,17 +1,21 @@
 package dev.ingot.verify.slurm;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.ingot.check.Finding;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Cleanup;
 import dev.ingot.system.Command;
 import dev.ingot.system.Environment;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
+import dev.ingot.verify.ImageUnderTest;
 import dev.ingot.verify.Machine;
 import dev.ingot.verify.Target;
 import dev.ingot.verify.Verification;
 import dev.ingot.verify.fleet.Fleet;
+import dev.ingot.verify.fleet.RemoteHost;
 import dev.ingot.verify.fleet.Session;
 import dev.ingot.verify.probe.Shell;
 import dev.ingot.yaml.Scalars;
@@ -25,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,17 +105,32 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
   private List<Fleet.Member> jobs(Verification verification) {
     Map<String, SlurmNode> nodes = new LinkedHashMap<>();
     list().forEach(node -> nodes.put(node.name(), node));
+    if (named.isEmpty() && nodes.values().stream().allMatch(SlurmNode::isPoweredOff)) {
+      throw Failure.environment(
+          "every node of the partition is powered off. To start some, name them: slurm://%s/NODES"
+              .formatted(partition));
+    }
     Instant deadline = Instant.now().plus(fleet.startTimeout());
     return (named.isEmpty() ? nodes.keySet().stream() : named.stream())
         // Idle nodes go first, and busy ones share one deadline, so waiting delays no other node.
         .sorted(Comparator.comparing(name -> nodes.containsKey(name) && !nodes.get(name).isIdle()))
         .map(
             name ->
-                member(
-                    name,
-                    verification,
-                    scope -> startJob(nodes.get(name), verification, deadline, scope)))
+                named.isEmpty() && requireNonNull(nodes.get(name)).isPoweredOff()
+                    ? poweredOff(name, verification)
+                    : member(
+                        name,
+                        verification,
+                        scope -> startJob(nodes.get(name), verification, deadline, scope)))
         .toList();
+  }
+
+  private Fleet.Member poweredOff(String name, Verification verification) {
+    Finding skip = Finding.skip("the node is powered off, and is started only if it is named");
+    return new Fleet.Member(
+        target(name),
+        name,
+        scope -> new Machine.Unavailable(target(name), name, verification.skippedStages(), skip));
   }
 
   private List<SlurmNode> list() {
@@ -140,23 +160,50 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
           unusable.get()
               + "\nSlurm starts no job there. Check it with --on ssh://, or leave it out.");
     }
-    Duration left =
-        node.isIdle() ? fleet.startTimeout() : Duration.between(Instant.now(), deadline);
-    long seconds = Math.max(MIN_WAIT_SECONDS, left.toSeconds());
-    Command srun =
-        SRUN.with("--partition=" + node.partition().replace("*", ""), "--immediate=" + seconds);
     // Request all cards: a container gets every card of the machine, whichever Slurm has granted.
     String cards =
         verification.cards().keySet().stream()
             .flatMap(vendor -> node.cards(List.of(vendor.name(), "gpu")).stream())
             .distinct()
             .collect(joining(","));
+    if (cards.isEmpty()) {
+      return submit(node, List.of(), deadline, scope);
+    }
+    Optional<ImageUnderTest> image = verification.containerImage();
+    if (image.isPresent()) {
+      try (Session withoutCards = submit(node, List.of(), deadline, scope)) {
+        new RemoteHost(withoutCards, verification).requireEngine(image.get());
+      }
+    }
+    List<String> gres = List.of("--gres=" + cards);
+    List<String> share = node.share(fleet.invocation().environment());
     try {
-      return connect(
-          cards.isEmpty() ? srun : srun.with("--gres=" + cards),
-          node.name(),
-          LAUNCH_TIMEOUT.plusSeconds(seconds),
-          scope);
+      return submit(node, Stream.concat(gres.stream(), share.stream()).toList(), deadline, scope);
+    } catch (Failure e) {
+      if (share.isEmpty()) {
+        throw e;
+      }
+      // A partition or an account may allow less. Slurm then refuses the job, or lets it wait.
+      Session smaller = submit(node, gres, deadline, scope);
+      fleet
+          .invocation()
+          .progress()
+          .warn(
+              "%s: going on with Slurm's default CPUs and memory, as it did not grant %s"
+                  .formatted(node.name(), String.join(" ", share)));
+      return smaller;
+    }
+  }
+
+  private Session submit(SlurmNode node, List<String> resources, Instant deadline, Cleanup scope) {
+    Duration left =
+        node.isIdle() ? fleet.startTimeout() : Duration.between(Instant.now(), deadline);
+    long seconds = Math.max(MIN_WAIT_SECONDS, left.toSeconds());
+    Command srun =
+        SRUN.with("--partition=" + node.partition().replace("*", ""), "--immediate=" + seconds)
+            .with(resources);
+    try {
+      return connect(srun, node.name(), LAUNCH_TIMEOUT.plusSeconds(seconds), scope);
     } catch (Failure e) {
       throw e.getMessage().matches(".*(nodes are busy|Immediate execution impossible).*")
           ? Failure.environment(
@@ -172,6 +219,10 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
 
   private Fleet.Member member(
       String name, Verification verification, Function<Cleanup, Session> connect) {
-    return Fleet.member("slurm://" + partition + "/" + name, name, verification, connect);
+    return Fleet.member(target(name), name, verification, connect);
+  }
+
+  private String target(String node) {
+    return "slurm://" + partition + "/" + node;
   }
 }

@@ -33,6 +33,8 @@ public record SshTarget(
       Command.of("ssh", "-T", "-x")
           .with("-oBatchMode=yes", "-oRemoteCommand=none", "-oPermitLocalCommand=no")
           .with("-oClearAllForwardings=yes", "-oControlMaster=no")
+          // A long pull is silent, and firewalls drop idle connections.
+          .with("-oServerAliveInterval=10", "-oServerAliveCountMax=30")
           // The ssh that reaches a jump host gets none of these options, and has no terminal.
           .withVariables(Map.of("SSH_ASKPASS_REQUIRE", "never"));
 

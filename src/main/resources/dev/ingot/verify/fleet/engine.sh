@@ -1,22 +1,18 @@
 # shellcheck shell=sh
-# Pulls an image unless the engine has it. Arguments: "ENGINE..." REFERENCE MOUNT_SOURCE...
+# Pulls an image unless the engine has it. Arguments: "ENGINE..." [REFERENCE]
 # Prints a row of: "engine", the program, podman or docker, its security settings, the image's id.
-engines=$1 image=$2
-shift 2
+# With no REFERENCE, it only looks for an engine that works.
+engines=$1 image=${2-}
 
 fail() {
   printf '%s\n' "$@" >&2
   exit 1
 }
 
-# Docker would create the directory, and a check would then find a mount.
-for source; do
-  [ -e "$source" ] || fail "--mount: $source does not exist on this machine"
-done
-
 problem="no ${engines% *}"
 [ "$engines" = "${engines% *}" ] || problem="neither podman nor docker"
 problem="$problem is on PATH"
+! command -v apptainer >/dev/null || problem="$problem, but Apptainer is. Add --engine apptainer"
 for program in $engines ""; do
   [ -n "$program" ] || fail "cannot run the image: $problem"
   command -v "$program" >/dev/null || continue
@@ -28,6 +24,7 @@ for program in $engines ""; do
   if errors=$("$program" version 2>&1 >/dev/null); then break; fi
   problem="$program does not work: $(printf %s "$errors" | tr '\n' ' ')"
 done
+[ -n "$image" ] || exit 0
 
 image_id() {
   "$program" image inspect --format '{{.Id}}' "$image"

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -113,6 +114,12 @@ public final class FaultyProxy implements AutoCloseable {
     String header(String name) {
       var matcher = Pattern.compile("(?im)^" + name + ": (.*)$").matcher(head);
       return matcher.find() ? matcher.group(1) : "";
+    }
+
+    /** Sends the request on to another path. */
+    Exchange withPath(String path) {
+      head = head.replaceFirst(" \\S+", Matcher.quoteReplacement(" " + path));
+      return this;
     }
 
     Exchange without(String header) {

@@ -27,6 +27,7 @@ import dev.ingot.publish.Publisher;
 import dev.ingot.publish.gate.Admission;
 import dev.ingot.publish.gate.Results;
 import dev.ingot.report.CheckResult;
+import dev.ingot.report.LocalResults;
 import dev.ingot.report.Report;
 import dev.ingot.report.TargetResult;
 import dev.ingot.rig.Ingot;
@@ -49,9 +50,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -66,6 +67,7 @@ class PublishFaultsIT {
 
   @RegisterExtension final TestRun run = new TestRun();
   private final String name = "/" + UUID.randomUUID();
+  private FaultyProxy hosted;
   private FaultyProxy proxy;
   private ChecksLabel label;
   private Manifest old;
@@ -83,9 +85,10 @@ class PublishFaultsIT {
     }
   }
 
-  @BeforeEach
-  void releaseAnOldImageAndVerifyANewOne() throws IOException {
-    proxy = new FaultyProxy(registry.address());
+  private void releaseAnOldImageAndVerifyANewOne(HostedRegistry personality) throws IOException {
+    hosted = personality.inFrontOf(registry.address());
+    proxy = new FaultyProxy(hosted.address());
+    run.write(".docker/config.json", HostedRegistry.logIn(hosted, proxy));
     old = TestImage.of("linux/arm64").putIn(direct("")).manifest();
     direct("").tag(old, "stable");
     image =
@@ -100,17 +103,22 @@ class PublishFaultsIT {
   @AfterEach
   void stopProxy() throws IOException {
     proxy.close();
+    hosted.close();
   }
 
   /** More with {@code INGOT_TEST_SEEDS=200}. */
-  static LongStream seeds() {
-    return LongStream.range(
-        0, Long.parseLong(System.getenv().getOrDefault("INGOT_TEST_SEEDS", "8")));
+  static Stream<Arguments> seeds() {
+    long count = Long.parseLong(System.getenv().getOrDefault("INGOT_TEST_SEEDS", "3"));
+    HostedRegistry[] all = HostedRegistry.values();
+    return LongStream.range(0, count * all.length)
+        .mapToObj(seed -> Arguments.of(all[(int) (seed / count)], seed));
   }
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void mixedFaultsNeverLeaveAPartialReleaseAndAnotherRunFinishesIt(long seed) {
+  void mixedFaultsNeverLeaveAPartialReleaseAndAnotherRunFinishesIt(
+      HostedRegistry personality, long seed) throws IOException {
+    releaseAnOldImageAndVerifyANewOne(personality);
     misbehave(seed);
     try {
       publish(proxy.address());
@@ -120,14 +128,18 @@ class PublishFaultsIT {
     }
     assertNotPartial();
 
-    publish(registry.address());
+    publish(hosted.address());
 
     assertFinished();
   }
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void mixedFaultsNeverHideAFailure(long seed) {
+  void mixedFaultsNeverHideAFailure(HostedRegistry personality, long seed) throws IOException {
+    releaseAnOldImageAndVerifyANewOne(personality);
+    // With a pass of its own, this machine would open the gate if it saw no attachment at all.
+    new LocalResults(run.invocation().environment())
+        .save(report("here", Finding.pass("as it should be")), run.invocation().cleanup());
     attach("bad", Finding.fail("broken"));
     misbehave(seed);
 
@@ -138,7 +150,8 @@ class PublishFaultsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"PUT .*/uploads/", "PUT .*/manifests/sha256-", "PUT .*/manifests/stable"})
-  void afterKill9TheSameCommandFinishesTheJob(String step) {
+  void afterKill9TheSameCommandFinishesTheJob(String step) throws IOException {
+    releaseAnOldImageAndVerifyANewOne(HostedRegistry.DISTRIBUTION);
     String[] command = {
       "publish",
       proxy.address() + name + "-candidates@" + image.manifest().digest(),
@@ -176,8 +189,10 @@ class PublishFaultsIT {
             it -> it.answer(429, "", "Retry-After: 0"),
             it -> it.answer(500, "<html>"),
             it -> it.answer(503, ""),
+            it -> it.answer(401, ""),
+            it -> it.answer(403, ""),
             it -> it.answer(403, "rate limit exceeded"),
-            it -> it.answer(307, "", "Location: http://" + registry.address() + it.path()),
+            it -> it.answer(307, "", "Location: http://" + hosted.address() + it.path()),
             it -> it.reset(),
             it -> it.ask(),
             it -> it.passAllBut(9),
@@ -224,12 +239,15 @@ class PublishFaultsIT {
   }
 
   private void attach(String machine, Finding finding) {
+    new Attacher(run.invocation(), image, Optional.empty()).attach(report(machine, finding));
+  }
+
+  private Report report(String machine, Finding finding) {
     CheckResult check =
         CheckResult.of("a", label.suite().checks().get("a"), finding, Duration.ZERO);
     TargetResult result = TargetResult.of("container", machine, Instant.now(), List.of(check));
     Report.Image identity = new Report.Image("new", null, image.config().digest());
-    new Attacher(run.invocation(), image, Optional.empty())
-        .attach(Report.of(identity, label, List.of(result), Set.of()));
+    return Report.of(identity, label, List.of(result), Set.of());
   }
 
   private List<Digest> taggedImages() {
@@ -258,15 +276,18 @@ class PublishFaultsIT {
     assertThat(taggedImages())
         .containsExactly(image.manifest().digest(), image.manifest().digest());
     assertNotPartial();
+    // What other tools read: the API, or else the shared index.
+    Digest subject = image.manifest().digest();
     assertThat(
             direct("")
-                .findManifest("sha256-" + image.manifest().digest().hex())
-                .orElseThrow()
-                .entries())
+                .findReferrers(subject)
+                .orElseGet(
+                    () ->
+                        direct("").findManifest("sha256-" + subject.hex()).orElseThrow().entries()))
         .hasSize(1);
   }
 
   private Store direct(String suffix) {
-    return run.open(registry.address() + name + suffix);
+    return run.open(hosted.address() + name + suffix);
   }
 }

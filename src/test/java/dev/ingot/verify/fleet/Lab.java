@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ingot.report.TargetResult;
 import dev.ingot.report.format.JsonFormat;
 import dev.ingot.rig.Await;
+import dev.ingot.rig.Bases;
 import dev.ingot.rig.EngineRig;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Ingot;
@@ -154,6 +155,27 @@ public final class Lab implements AutoCloseable {
         .renderNode(128, "8086", 0);
   }
 
+  /** A good machine that has Apptainer, and neither Podman nor Docker. */
+  public void apptainerMachine(String name) {
+    goodMachine(name);
+    String apptainer = Shell.output("sh", "-c", "command -v apptainer").strip();
+    write(
+        name + "/home/.config/containers/registries.conf",
+        "[[registry]]\nlocation = '%s'\ninsecure = true\n".formatted(registry()));
+    script(
+        name + "/bin/apptainer",
+        "HOME=@/%s/home PATH=$PATH:%s exec %s \"$@\""
+            .formatted(name, Path.of(apptainer).getParent(), apptainer));
+    String enter = Shell.output("tail", "-n", "+2", path(name + "/enter").toString());
+    // A device is not a program, so the shell no longer finds these.
+    String hide =
+        "for engine in podman docker; do ! file=$(command -v $engine) || mount --bind /dev/null \"$file\"; done; mount --bind";
+    script(
+        name + "/enter",
+        "export APPTAINER_CACHEDIR=@/%s/cache\n".formatted(name)
+            + enter.replace("'mount --bind \"$0\"", "'" + hide + " \"$0\""));
+  }
+
   /** Starts a daemon, which lasts as long as the lab. */
   public ChildProcess start(String... command) {
     return lifetime.processes().start(Command.of(entry).with(command));
@@ -229,26 +251,13 @@ public final class Lab implements AutoCloseable {
   }
 
   private String buildImage() {
-    Shell.output(
-        "sh",
-        "-ec",
-        """
-        cd "$0"
-        mkdir -p base/bin base/etc && mkdir -m 1777 base/tmp
-        mkdir -m 700 base/root && touch base/root/key
-        cp "$(command -v busybox)" base/bin
-        for tool in $(busybox --list); do [ -e "base/bin/$tool" ] || ln -s busybox "base/bin/$tool"; done
-        tar -C base -cf base.tar .
-        skopeo copy tarball:base.tar oci:layout:latest
-        """,
-        directory.toString());
     String profile =
         write(
             "fleet.yaml",
             """
             version: 1
             name: fleet
-            base: {from: "oci:@/layout:latest"}
+            base: {from: "%s"}
             cmd: [/bin/sleep, "2147483647"] # So that it serves as a pod's sandbox too.
             user: "1000:0"
             accelerator: {vendor: intel-gpu}
@@ -260,7 +269,7 @@ public final class Lab implements AutoCloseable {
               token: {type: command, stage: hardware, run: echo "got $TOKEN", stdout: got s3cret, default: false}
             publish: {require: [hardware]}
             """
-                .formatted(slowCommand));
+                .formatted(Bases.busybox(directory), slowCommand));
     return Ingot.in(directory)
         .run("build", profile, "--push", registry.address() + "/fleet")
         .reference();

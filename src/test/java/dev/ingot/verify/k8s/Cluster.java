@@ -125,20 +125,32 @@ final class Cluster {
           START_LIMIT,
           () -> !node.isAlive() || attempt("get", "node", name).stdout().contains(" Ready"));
       assertThat(node.isAlive()).as(node.stderr()).isTrue();
-      kubectl(
-          "patch",
-          "node",
-          name,
-          "--subresource=status",
-          "--patch={\"status\": {\"capacity\": {\"%s\": \"1\"}}}".formatted(RESOURCE));
+      addCapacity(name, RESOURCE);
     }
-    for (String name : running.keySet()) {
-      Await.until(
-          name + "'s card",
-          () ->
-              kubectl("get", "node", name, "--output=jsonpath={.status.allocatable}")
-                  .contains(RESOURCE));
-    }
+    running.keySet().forEach(name -> awaitAllocatable(name, RESOURCE));
+  }
+
+  /** Has a node offer one card under another name too. */
+  void offer(String node, String resource) {
+    addCapacity(node, resource);
+    awaitAllocatable(node, resource);
+  }
+
+  private void addCapacity(String node, String resource) {
+    kubectl(
+        "patch",
+        "node",
+        node,
+        "--subresource=status",
+        "--patch={\"status\": {\"capacity\": {\"%s\": \"1\"}}}".formatted(resource));
+  }
+
+  private void awaitAllocatable(String node, String resource) {
+    Await.until(
+        node + "'s card",
+        () ->
+            kubectl("get", "node", node, "--output=jsonpath={.status.allocatable}")
+                .contains(resource));
   }
 
   /** A node that no pod will start on, so it needs no kubelet. */

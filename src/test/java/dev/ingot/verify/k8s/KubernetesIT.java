@@ -9,6 +9,7 @@ import dev.ingot.rig.Tools;
 import dev.ingot.verify.fleet.Lab;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -18,6 +19,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Two real kubelets, of which n2 has lost its card. Ingot has only the shipped role. */
 @Tag("slow")
@@ -164,6 +167,109 @@ class KubernetesIT {
                 .expect(3)
                 .stdout())
         .containsSubsequence("cannot pull its image", "not found", "no such node");
+  }
+
+  @Test
+  void aPatchAndAResourceNameAdaptThePodToATaintAndAQuota() {
+    Fixtures.write(
+        directory.resolve("patch.yaml"),
+        """
+        spec:
+          tolerations: [{key: sku, value: gpu, effect: NoSchedule}]
+          containers:
+            - {name: image, resources: {requests: {cpu: 10m}}}
+            - {name: root, resources: {requests: {cpu: 10m}}}
+            - {name: machine, resources: {requests: {cpu: 10m}}}
+            - {name: hardware, resources: {requests: {cpu: 10m}}, env: [{name: TOKEN, value: s3cret}]}
+        """);
+    cluster.offer("n1", "example.com/slice");
+    cluster.kubectl("taint", "node", "n1", "sku=gpu:NoSchedule");
+    try {
+      assertThat(verify("k8s://ingot/n1", "--start-timeout", "1s").expect(3).stdout())
+          .contains("untolerated taint", "--pod-patch");
+      cluster.kubectl("-n", "ingot", "create", "quota", "cpu", "--hard=requests.cpu=1");
+      cluster.kubectl(
+          "-n",
+          "ingot",
+          "patch",
+          "quota",
+          "cpu",
+          "--subresource=status",
+          "--patch={'status': {'hard': {'requests.cpu': 1}, 'used': {'requests.cpu': 0}}}"
+              .replace('\'', '"'));
+      assertThat(verify("k8s://ingot/n1").expect(3).stdout()).contains("must specify requests.cpu");
+
+      verify(
+              "k8s://ingot",
+              "--pod-patch",
+              "patch.yaml",
+              "--resource",
+              "example.com/slice",
+              "--only",
+              "token,devices")
+          .expect(0);
+    } finally {
+      cluster.kubectl("-n", "ingot", "delete", "quota", "--all");
+      cluster.kubectl("taint", "node", "n1", "sku-");
+    }
+    assertThat(Lab.verdicts(directory.resolve("r.json")))
+        .containsEntry("n1", "pass")
+        .containsEntry("n2", "skip");
+    assertThat(directory.resolve("r.json"))
+        .content()
+        .contains("--pod-patch=sha256:", "--resource=example.com/slice");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      spec: {containers: [{name: hardware, image: other}]}                 | 2 | may not set image
+      spec: {containers: [{name: image, env: [{name: A, value: b}]}]}      | 2 | may not set env
+      spec: {containers: [{name: hardwear}]}                               | 2 | "hardware"
+      spec: {nodeName: n2}                                                 | 2 | may not set spec.nodeName
+      spec: [                                                              | 2 | --pod-patch patch.yaml:
+      spec: {runtimeClass: nvidia}                                         | 3 | unknown field "spec.runtimeClass"
+      """)
+  void aPatchThatIsWrongOrWouldChangeWhatIsVerifiedIsRefused(
+      String patch, int exitCode, String said) {
+    Fixtures.write(directory.resolve("patch.yaml"), patch);
+
+    Ingot.Result result = verify("k8s://ingot/n1", "--pod-patch", "patch.yaml").expect(exitCode);
+
+    assertThat(result.stdout() + result.stderr()).contains(said);
+  }
+
+  @Test
+  void aPodThatHasRecoveredFromAFailedSandboxIsWaitedFor() {
+    Fixtures.write(
+        directory.resolve("patch.yaml"),
+        "spec: {initContainers: [{name: slow, image: '%s', command: [sleep, '8']}]}"
+            .formatted(lab.image()));
+    try (Ingot.Running run =
+        ingot.start(
+            "verify",
+            lab.image(),
+            "--on",
+            "k8s://ingot/n1",
+            "--pod-patch",
+            "patch.yaml",
+            "--start-timeout",
+            "2s")) {
+      String[] pods = {"-n", "ingot", "get", "pods", "--output=jsonpath={.items[*].metadata.name}"};
+      Await.until("the pod", () -> !cluster.kubectl(pods).isEmpty());
+      String event =
+          "{apiVersion: v1, kind: Event, metadata: {name: sandbox, namespace: ingot}, type: Warning, reason: FailedCreatePodSandBox, lastTimestamp: '%s', involvedObject: {kind: Pod, namespace: ingot, name: %s}}";
+      cluster.kubectl(
+          "create",
+          "-f",
+          lab.write(
+              "event.yaml",
+              "---\n" + event.formatted(Instant.now().minusSeconds(10), cluster.kubectl(pods))));
+
+      run.await().expect(0);
+    }
   }
 
   @Test

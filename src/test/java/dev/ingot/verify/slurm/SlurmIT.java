@@ -2,11 +2,13 @@ package dev.ingot.verify.slurm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ObjectArrays;
 import dev.ingot.rig.Await;
 import dev.ingot.rig.Ingot;
 import dev.ingot.rig.Tools;
 import dev.ingot.system.Sh;
 import dev.ingot.verify.fleet.Lab;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +22,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A real Slurm. Of its nodes n3 has no card, n4 is drained, n5 is down and n6 is busy. */
+/**
+ * A real Slurm. Of its nodes n3 has no card, n4 is drained, n5 is down and n6 is busy. The nodes c1
+ * and c2 are powered off, and a1 has no engine but Apptainer.
+ */
 @Tag("slow")
 class SlurmIT {
   private static Lab lab;
@@ -30,7 +35,7 @@ class SlurmIT {
 
   @BeforeAll
   static void startCluster() {
-    Tools.require("munged", "slurmctld", "slurmd", "srun");
+    Tools.require("munged", "slurmctld", "slurmd", "srun", "apptainer");
     lab = new Lab();
     String conf = lab.write("slurm.conf", Lab.resource("slurm.conf"));
     lab.write("gres.conf", "Name=gpu File=/dev/null\nName=gpu File=/dev/zero\n");
@@ -38,6 +43,7 @@ class SlurmIT {
     lab.script(
         "prolog",
         "sed -n '/^export/s/^export //p' @/$SLURMD_NODENAME/enter | tr ' ' '\\n' | sed 's/^/export /'");
+    lab.script("resume", "echo \"$1\" >>@/resumed");
     lab.run("sh", "-c", "mkdir /run/slurm && mungekey -c -k munge.key");
     lab.start(
         "munged",
@@ -54,10 +60,12 @@ class SlurmIT {
     Await.until("slurmctld", () -> lab.listens("6817"));
     lab.machine("n3");
     Stream.of("n1", "n2", "n6").forEach(lab::goodMachine);
-    Stream.of("n1", "n2", "n3", "n6")
+    lab.apptainerMachine("a1");
+    Stream.of("n1", "n2", "n3", "n6", "a1")
         .forEach(name -> lab.start(name + "/enter", "slurmd", "-D", "-N", name, "-f", conf));
     Await.until(
-        "idle nodes", () -> slurm("sinfo", "-h", "-pall", "-tidle", "-o%N").contains("n[1-3,6]"));
+        "idle nodes",
+        () -> slurm("sinfo", "-h", "-pall,hpc", "-tidle", "-o%N").contains("a1,n[1-3,6]"));
     slurm("scontrol", "update", "NodeName=n4", "State=DRAIN", "Reason=bad fan");
     slurm("scontrol", "update", "NodeName=n5", "State=DOWN", "Reason=no power");
     // Someone else has one of its two cards.
@@ -109,7 +117,7 @@ class SlurmIT {
             "the node is busy",
             "n[1-2]: pass");
     assertThat(slurm("scontrol", "--oneliner", "show", "jobs"))
-        .containsPattern("JobName=ingot .* NodeList=n1 .*gpu:2");
+        .containsPattern("JobName=ingot .* NodeList=n1 .*TRES=cpu=2,mem=1000M.*gpu:2");
     ingot.run("publish", lab.image(), lab.registry() + "/release:slurm").expect(0);
   }
 
@@ -127,6 +135,54 @@ class SlurmIT {
                 "--on",
                 "slurm://"))
         .contains("on 2 machines", "n[1-2]: pass");
+  }
+
+  @Test
+  void aPartitionThatAllowsOnlyPartOfANodeStillGetsAJob() {
+    assertThat(
+            ingot
+                .run("verify", lab.image(), "--on", "slurm://limited", "--start-timeout", "3s")
+                .expect(0)
+                .stderr())
+        .contains("going on with Slurm's default CPUs and memory");
+  }
+
+  @Test
+  void aNodeThatIsPoweredOffIsStartedOnlyIfItIsNamed() {
+    ingot.run("verify", lab.image(), "--on", "slurm://cloud", "--report", "r.json").expect(0);
+    assertThat(Lab.verdicts(directory.resolve("r.json")))
+        .isEqualTo(Map.of("n1", "pass", "c1", "skip", "c2", "skip"));
+    assertThat(ingot.run("verify", lab.image(), "--on", "slurm://off").expect(3).stderr())
+        .contains("powered off", "slurm://off/NODES");
+    assertThat(lab.path("resumed")).doesNotExist();
+
+    try (Ingot.Running run = ingot.start("verify", lab.image(), "--on", "slurm://cloud/c1")) {
+      Await.until(
+          "Slurm to start the node",
+          () -> !run.process().isAlive() || Files.exists(lab.path("resumed")));
+      run.signal("INT");
+      run.await().expect(130);
+    }
+    assertThat(lab.path("resumed")).hasContent("c1");
+    slurm("scontrol", "update", "NodeName=c1", "State=POWER_DOWN_FORCE");
+  }
+
+  @Test
+  void aNodeWithOnlyApptainerKeepsItsCardsUntilThatEngineIsChosen() {
+    assertThat(ingot.run("verify", lab.image(), "--on", "slurm://hpc").expect(3).stdout())
+        .contains("neither podman nor docker is on PATH", "--engine apptainer");
+    assertThat(slurm("scontrol", "--oneliner", "show", "jobs"))
+        .contains("NodeList=a1")
+        .doesNotContainPattern("NodeList=a1 .*gpu");
+
+    String[] verify = {"verify", lab.image(), "--on", "slurm://hpc", "--engine", "apptainer"};
+    assertThat(ingot.run(verify).expect(0).stdout())
+        .contains("--engine=apptainer")
+        .containsPattern("PASS +shell")
+        .containsPattern("PASS +devices +1 Intel GPU")
+        .containsPattern("SKIP +start +needs Podman or Docker");
+    assertThat(ingot.run(ObjectArrays.concat(verify, "--only=broken")).expect(1).stdout())
+        .containsPattern("FAIL +broken");
   }
 
   @Test

@@ -7,13 +7,11 @@ import dev.ingot.rig.EngineRig;
 import dev.ingot.rig.Fixtures;
 import dev.ingot.rig.Ingot;
 import dev.ingot.rig.StandInBootc;
-import dev.ingot.rig.StandInMachine;
 import dev.ingot.rig.Tools;
 import dev.ingot.system.Sh;
 import dev.ingot.verify.fleet.Lab;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -29,7 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
 class SshIT {
   private static final String XID =
       "[ 70.1] NVRM: Xid (PCI:0000:9b:00): 79, GPU has fallen off the bus.";
-  private static final List<String> HOSTS = new ArrayList<>();
   private static Lab lab;
 
   @TempDir Path directory;
@@ -37,50 +34,45 @@ class SshIT {
 
   @BeforeAll
   static void startFleet() {
-    Tools.require("ssh", "ssh-keygen", "sshd", "sudo");
+    Tools.require("sudo");
     lab = new Lab();
-    Stream.of("node01", "node02", "node03").forEach(name -> host(name, ""));
-    host("node04", "")
+    Sshd sshd = new Sshd(lab);
+    Stream.of("node01", "node02", "node03").forEach(name -> sshd.host(name, ""));
+    sshd.host("node04", "")
         .file("/sys/bus/pci/drivers/i915/0000:00:02.0/vbios_version", "113-D67\n")
         .file("/sys/module/i915/version", "1.23.0\n");
     lab.machine("node05");
-    address("node05");
+    sshd.address("node05");
     lab.script("node05/login", "exec \"$@\"");
-    host(
+    sshd.host(
         "banner",
         "printf 'Welcome\\n\\033[31mingot-0 end 0\\033[0m no line feed'; echo Tip of the day >&2");
-    host("hangs", "exec cat >/dev/null");
-    host("floods", "exec yes");
+    sshd.host("hangs", "exec cat >/dev/null");
+    sshd.host("floods", "exec yes");
     // Its log is clean as far as it goes.
-    host("drops", "export SESSION=$PPID");
+    sshd.host("drops", "export SESSION=$PPID");
     lab.script("drops/bin/dmesg", "cat @/drops/log; kill $SESSION; sleep 5");
-    host("chatty", "");
+    sshd.host("chatty", "");
     lab.script("chatty/bin/chatter", "yes; exit 0");
     lab.write(
         "no-image.yaml",
         "version: 1\nname: no-image\nextends: fleet.yaml\nchecks: {talk: {type: command, stage: hardware, run: chatter || true}}\n");
-    host("guarded", "");
+    sshd.host("guarded", "");
     lab.script("guarded/bin/dmesg", "[ -n \"$SUDO_USER\" ] && cat @/guarded/log");
-    host("hidden", "");
-    for (String name : List.of("bench1", "bench2", "bench3")) {
-      // Each has a /mnt of its own, from which the benchmark reads how fast it is.
-      host(
-          name,
-          "exec unshare --mount sh -c 'mount --bind \"$0\" /mnt && exec \"$@\"' @/"
-              + name
-              + "/card \"$@\"");
-    }
+    sshd.host("hidden", "");
+    sshd.host("firewalled", "");
+    lab.script("firewalled/bin/chatter", "sleep 15");
     for (String name : List.of("power1", "power2")) {
-      host(name, "");
+      sshd.host(name, "");
       lab.script(name + "/bin/uname", "[ \"$1\" != -m ] && exec /bin/uname \"$@\"; echo ppc64le");
     }
-    host("docker", "export DOCKER_HOST=" + EngineRig.docker().environment().get("DOCKER_HOST"))
+    sshd.host("docker", "export DOCKER_HOST=" + EngineRig.docker().environment().get("DOCKER_HOST"))
         .sharedWith(EngineRig.docker());
     lab.script("docker/bin/podman", "exit 1");
-    host("noengine", "");
+    sshd.host("noengine", "");
     Stream.of("podman", "docker")
         .forEach(name -> lab.script("noengine/bin/" + name, "echo no daemon >&2; exit 1"));
-    startSshd();
+    sshd.start();
   }
 
   @AfterAll
@@ -139,56 +131,6 @@ class SshIT {
     assertThat(result.stderr()).contains("Checking 6 machines");
     assertThat(lab.containers()).isEmpty();
     ingot.run("publish", lab.image(), release).expect(0);
-  }
-
-  @Test
-  void aSlowFigureIsBlamedOnItsHostOrOnTheImageUnlessTheKernelWarns() {
-    String old = lab.benchmarkImage("old", 100);
-    String slower = lab.benchmarkImage("slower", 70);
-    setRates(410, 420, 300);
-    assertThat(measure(old, "--report=old.json").expect(3).stdout())
-        .contains(
-            "bench3: fail",
-            "300 GB/s",
-            "over 10% worse than the median of 410",
-            "The host is at fault")
-        .contains("bench[1-2]: pass");
-
-    setRates(410, 420, 430);
-    measure(old, "--report=old.json").expect(0);
-    measure(slower).expect(0);
-    assertThat(measure(slower, "--baseline=old.json").expect(1).stdout())
-        .contains("bench[1-3]: fail", "287 GB/s", "over 10% worse than the baseline of 410");
-    measure(slower).expect(0);
-    assertThat(ingot.run("publish", slower, lab.registry() + "/release:slower").expect(1).stderr())
-        .contains("--baseline=sha256:");
-    assertThat(measure(slower, "--baseline=old.json", "--report=./old.json").expect(2).stderr())
-        .contains("--report would replace old.json");
-
-    lab.script(
-        "bench2/bin/dmesg",
-        "cat @/bench2/log; echo \"[$(date +%s.%N)] amdgpu: Runlist is getting oversubscribed. Expect reduced ROCm performance.\" >>@/bench2/log");
-    assertThat(measure(old, "--baseline=old.json").expect(0).stdout())
-        .contains("bench2: warn", "420 GB/s, but is unreliable because of the kernel log");
-  }
-
-  private void setRates(int... rates) {
-    for (int i = 0; i < rates.length; i++) {
-      lab.write("bench" + (i + 1) + "/card/rate", rates[i] + "\n");
-    }
-  }
-
-  private Ingot.Result measure(String image, String... options) {
-    return ingot.run(
-        Stream.concat(
-                Stream.of(
-                    "verify",
-                    image,
-                    "--on=ssh://bench[1-3]",
-                    "--only=shell,rate",
-                    "--mount=/mnt:/card"),
-                Stream.of(options))
-            .toArray(String[]::new));
   }
 
   @Test
@@ -267,6 +209,23 @@ class SshIT {
         .isEqualTo(
             Map.of("node01", "error", "node06", "error", "power1", "pass", "power2", "pass"));
     assertThat(result.stdout()).contains("and the image is for linux/ppc64le");
+  }
+
+  @Test
+  void aSilentStepOutlastsAFirewallThatDropsIdleConnections() {
+    assertThat(
+            ingot
+                .run(
+                    "verify",
+                    "--profile",
+                    lab.path("no-image.yaml").toString(),
+                    "--only",
+                    "talk",
+                    "--on",
+                    "ssh://firewalled")
+                .expect(0)
+                .stdout())
+        .containsPattern("PASS +talk");
   }
 
   @Test
@@ -380,71 +339,5 @@ class SshIT {
         .isEqualTo(Map.of("node01", "pass", "node02", "error", "node03", "error"));
     assertThat(result.stdout())
         .contains("rolled back", "no bootc program", "bootc switch " + lab.image());
-  }
-
-  /** A machine with its card, whose login first runs {@code login}. */
-  private static StandInMachine host(String name, String login) {
-    address(name);
-    lab.script(name + "/login", login + "\nexec \"$@\"");
-    return lab.goodMachine(name);
-  }
-
-  private static void address(String name) {
-    HOSTS.add("Host %s\n  HostName 127.0.1.%d\n".formatted(name, HOSTS.size() + 1));
-    lab.write("by-address/127.0.1." + HOSTS.size(), name + "\n");
-  }
-
-  private static void startSshd() {
-    Stream.of("host-key", "user-key")
-        .forEach(key -> lab.run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key));
-    lab.write("known_hosts", "lab " + lab.run("cat", "host-key.pub"));
-    lab.script(
-        "dispatch",
-        """
-        set -- $SSH_CONNECTION
-        read -r name <@/by-address/$3
-        exec @/$name/login @/$name/enter sh -c "$SSH_ORIGINAL_COMMAND"
-        """);
-    String server =
-        lab.write(
-            "sshd_config",
-            """
-            ListenAddress 0.0.0.0
-            HostKey @/host-key
-            AuthorizedKeysFile @/user-key.pub
-            PidFile none
-            StrictModes no
-            UsePAM no
-            MaxStartups 200
-            ForceCommand exec @/dispatch
-            """);
-    lab.write(
-        "ssh_config",
-        """
-        Host node06
-          HostName 127.0.0.1
-          Port 23
-        Host stranger
-          HostName 127.0.0.1
-          HostKeyAlias stranger
-        Host hidden
-          ProxyJump node01
-        %s
-        Host *
-          HostKeyAlias lab
-          UserKnownHostsFile @/known_hosts
-          IdentityFile @/user-key
-          IdentityAgent none
-          KexAlgorithms curve25519-sha256
-          RequestTTY force
-        """
-            .formatted(String.join("", HOSTS)));
-    // OpenSSH finds the user's configuration by the account, whatever HOME says.
-    lab.script("bin/ssh", "exec /usr/bin/ssh -F @/ssh_config \"$@\"");
-    // Or each login would read the start-up files of whoever runs the tests.
-    lab.write("passwd", lab.run("sed", "s|^root:.*|root:x:0:0::/:/bin/sh|", "/etc/passwd"));
-    lab.run("sh", "-c", "mkdir /run/sshd && mount --bind passwd /etc/passwd");
-    lab.start("/usr/sbin/sshd", "-D", "-f", server);
-    Await.until("sshd", () -> lab.listens("22"));
   }
 }

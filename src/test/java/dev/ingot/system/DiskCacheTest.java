@@ -1,9 +1,8 @@
-package dev.ingot.builder;
+package dev.ingot.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ingot.rig.Shell;
-import dev.ingot.system.Invocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,7 @@
-package dev.ingot.builder;
+package dev.ingot.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ingot.oci.Digest;
-import dev.ingot.system.Failure;
-import dev.ingot.system.Invocation;
-import dev.ingot.system.SafeFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,9 +14,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A size-limited cache of small files, each with a checksum. Evicts the least recently used. */
-final class DiskCache {
+public final class DiskCache {
+  public static final int MAX_FILE_BYTES = 32 << 20;
   private static final long MAX_BYTES = 256 << 20;
   private static final int CHECKSUM_LENGTH = 64;
 
@@ -28,7 +26,7 @@ final class DiskCache {
   private final Path directory;
   private final long maxBytes;
 
-  DiskCache(Invocation invocation) {
+  public DiskCache(Invocation invocation) {
     this(invocation, MAX_BYTES);
   }
 
@@ -39,12 +37,12 @@ final class DiskCache {
   }
 
   /** Empty if it is missing or damaged. */
-  Optional<byte[]> read(String name) {
+  public Optional<byte[]> read(String name) {
     Path file = directory.resolve(name);
     try (InputStream stream = Files.newInputStream(file)) {
       String checksum = new String(stream.readNBytes(CHECKSUM_LENGTH), UTF_8);
-      byte[] content = stream.readNBytes((int) Math.min(maxBytes, FileIndexCache.MAX_BYTES));
-      if (!checksum.equals(Digest.of(content).hex())) {
+      byte[] content = stream.readNBytes(MAX_FILE_BYTES);
+      if (!checksum.equals(DigestUtils.sha256Hex(content))) {
         invocation.progress().warn(file + " is damaged, so it is made again");
         return Optional.empty();
       }
@@ -55,14 +53,25 @@ final class DiskCache {
     }
   }
 
+  public Optional<String> readText(String name) {
+    return read(name).map(content -> new String(content, UTF_8));
+  }
+
+  /** Writes nothing if the cache has that text already. */
+  public void writeText(String name, String text) {
+    if (!readText(name).equals(Optional.of(text))) {
+      write(name, text.getBytes(UTF_8));
+    }
+  }
+
   /** A full or read-only cache causes only a warning. */
-  void write(String name, byte[] content) {
+  public void write(String name, byte[] content) {
     try {
       SafeFiles.write(
           invocation.cleanup(),
           directory.resolve(name),
           out -> {
-            out.write(Digest.of(content).hex().getBytes(UTF_8));
+            out.write(DigestUtils.sha256Hex(content).getBytes(UTF_8));
             out.write(content);
           });
       trim();
