@@ -52,6 +52,13 @@ compare() {
     <(sort -n "$work/ours") <(sort -n "$work/peer") | tee -a "$work/table" >&2
 }
 
+# Adds a line that compares two sizes. Arguments: WORK BYTES PEER PEER-BYTES
+compare_bytes() {
+  awk -v work="$1" -v ours="$2" -v peer="$3" -v theirs="$4" \
+    'BEGIN { printf "| %s | | %s | | %.3f | | %.1f MB / %.0f MB |\n", work, peer, ours / theirs, ours / 1e6, theirs / 1e6 }' |
+    tee -a "$work/table" >&2
+}
+
 # shellcheck disable=SC2016 # It is awk.
 table_line='
   function median(side) { return (time[side, int((runs[side] + 1) / 2)] + time[side, int(runs[side] / 2) + 1]) / 2 }

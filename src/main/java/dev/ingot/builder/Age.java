@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** How old something is, in words. */
-final class Age {
+public final class Age {
   private Age() {}
 
-  static String of(Instant made) {
+  public static String of(Instant made) {
     Duration age = Duration.between(made, Instant.now());
     if (age.toDays() >= 2) {
       return age.toDays() + " days";

@@ -2,6 +2,7 @@ package dev.ingot.builder;
 
 import com.google.common.collect.MoreCollectors;
 import dev.ingot.builder.engine.Secret;
+import dev.ingot.builder.plan.Layers;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.Reference;
 import dev.ingot.oci.RegistryReference;
@@ -18,6 +19,7 @@ import java.util.Optional;
  * @param extraRoots trusted by the steps, and not left in the image
  * @param cacheFrom repositories from which a foundation may be taken
  * @param refresh whether to build the foundation even if one could be reused
+ * @param layers of a foundation in {@code push}
  * @param verbose whether to show everything that the engine prints
  * @param debug whether to open a shell where a step fails
  */
@@ -30,6 +32,7 @@ public record BuildOptions(
     List<Reference> cacheFrom,
     boolean refresh,
     Compression compression,
+    Layers layers,
     boolean verbose,
     boolean debug) {
 
@@ -69,6 +72,7 @@ public record BuildOptions(
         List.of(),
         /* refresh= */ false,
         Compression.GZIP,
+        Layers.STEPS,
         /* verbose= */ false,
         /* debug= */ false);
   }
@@ -94,6 +98,7 @@ public record BuildOptions(
         cacheFrom,
         refresh,
         compression,
+        layers,
         verbose,
         debug);
   }

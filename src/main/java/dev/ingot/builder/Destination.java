@@ -2,8 +2,10 @@ package dev.ingot.builder;
 
 import dev.ingot.builder.plan.Fingerprint;
 import dev.ingot.builder.plan.Finish;
+import dev.ingot.builder.plan.Layers;
 import dev.ingot.oci.Image;
 import dev.ingot.oci.store.StoredImage;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -16,13 +18,25 @@ sealed interface Destination permits EngineDestination, RepositoryDestination {
    */
   record Received(Image foundation, Function<Finish, String> finisher) {}
 
+  /**
+   * How a foundation came about.
+   *
+   * @param fingerprint what it is stored under where it comes from
+   * @param baseLayers how many of its layers are its base's
+   */
+  record Source(Fingerprint fingerprint, int baseLayers) {}
+
+  /** The forms of a foundation that it can take from an engine, or else from a repository. */
+  List<Layers> accepts(boolean fromEngine);
+
   /** Fails now, rather than after a long build, if the destination cannot be written to. */
   default void checkWritable() {}
 
   /**
-   * Copies a foundation here. One with no fingerprint is an unchanged base.
+   * Copies a foundation here. It is not one that Ingot's steps built unless it has a {@code
+   * source}.
    *
    * @param base where its lower layers are already stored, if that is known
    */
-  Received receive(Image foundation, Optional<StoredImage> base, Optional<Fingerprint> fingerprint);
+  Received receive(Image foundation, Optional<StoredImage> base, Optional<Source> source);
 }

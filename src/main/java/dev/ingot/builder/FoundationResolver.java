@@ -14,10 +14,13 @@ import dev.ingot.oci.store.StoredImage;
 import dev.ingot.profile.BaseSource;
 import dev.ingot.system.Failure;
 import dev.ingot.yaml.Located;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -30,6 +33,13 @@ final class FoundationResolver {
 
   /** A foundation at its destination, and its base unless that is bootstrapped. */
   record Resolved(Received received, Optional<BaseResolver.Found> base) {}
+
+  /** A foundation, and what it is stored under. */
+  private record Copy(Image image, Fingerprint fingerprint) {
+    Instant created() {
+      return image.created();
+    }
+  }
 
   FoundationResolver(BuildJob job, Destination destination) {
     this.job = job;
@@ -66,9 +76,7 @@ final class FoundationResolver {
     String identity = known.map(base -> base.configDigest().toString()).orElseGet(source::toString);
     Fingerprint fingerprint = Fingerprint.of(steps, identity, job.platform());
     Optional<Supplier<Received>> reused =
-        job.options().refresh()
-            ? Optional.empty()
-            : reuse(fingerprint, known.flatMap(StoredImage::from));
+        job.options().refresh() ? Optional.empty() : reuse(fingerprint, known);
     if (reused.isPresent()) {
       return reused.get();
     }
@@ -77,26 +85,36 @@ final class FoundationResolver {
     return () -> build(engine, base, fingerprint);
   }
 
-  private Optional<Supplier<Received>> reuse(Fingerprint fingerprint, Optional<StoredImage> base) {
+  private Optional<Supplier<Received>> reuse(Fingerprint fingerprint, Optional<Image> base) {
     // Whichever copy is nearer to the destination is tried first.
     boolean engineFirst = destination instanceof EngineDestination;
-    Optional<Image> own = engineFirst ? inEngine(fingerprint) : Optional.empty();
+    Supplier<Optional<Copy>> inEngine =
+        () -> newest(fingerprint, /* fromEngine= */ true, this::inEngine);
+    Optional<Copy> own = engineFirst ? inEngine.get() : Optional.empty();
     for (Reference cache : job.options().cacheFrom()) {
       Optional<Received> received =
           job.attempt(
               "the foundation in " + cache,
               () ->
-                  inRepository(cache, fingerprint)
+                  newest(fingerprint, /* fromEngine= */ false, form -> inRepository(cache, form))
                       // Another runner's --refresh must take effect here too.
                       .filter(
                           found -> own.isEmpty() || found.created().isAfter(own.get().created()))
-                      .map(found -> receive(found, base, cache.toString(), fingerprint)));
+                      .map(found -> receive(found, base, cache.toString())));
       if (received.isPresent()) {
         return Optional.of(received::get);
       }
     }
-    return (engineFirst ? own : inEngine(fingerprint))
-        .map(found -> () -> receive(found, base, "the engine", fingerprint));
+    return (engineFirst ? own : inEngine.get())
+        .map(found -> () -> receive(found, base, "the engine"));
+  }
+
+  private Optional<Copy> newest(
+      Fingerprint fingerprint, boolean fromEngine, Function<Fingerprint, Optional<Image>> find) {
+    return destination.accepts(fromEngine).stream()
+        .map(fingerprint::with)
+        .flatMap(form -> find.apply(form).map(image -> new Copy(image, form)).stream())
+        .max(Comparator.comparing(Copy::created));
   }
 
   private Optional<Image> inEngine(Fingerprint fingerprint) {
@@ -120,14 +138,22 @@ final class FoundationResolver {
     return found;
   }
 
-  private Received receive(
-      Image foundation, Optional<StoredImage> base, String origin, Fingerprint fingerprint) {
+  private Received receive(Copy copy, Optional<Image> base, String origin) {
     job.progress()
         .note(
             "Foundation %s: reused from %s, %s old"
-                .formatted(fingerprint.digest().shortHex(), origin, Age.of(foundation.created())));
+                .formatted(copy.fingerprint().digest().shortHex(), origin, Age.of(copy.created())));
     job.noteReuseOfSecrets();
-    return destination.receive(foundation, base, Optional.of(fingerprint));
+    return deliver(copy, base);
+  }
+
+  /** A base that was not fetched is a bootstrapped one, which has a single layer. */
+  private Received deliver(Copy copy, Optional<Image> base) {
+    int baseLayers = base.map(image -> image.diffIds().size()).orElse(1);
+    return destination.receive(
+        copy.image(),
+        base.flatMap(StoredImage::from),
+        Optional.of(new Destination.Source(copy.fingerprint(), baseLayers)));
   }
 
   private Engine engineFor(Plan.Foundation foundation) {
@@ -150,6 +176,6 @@ final class FoundationResolver {
                 last -> new EngineBuild(job, engine).foundation(fingerprint, start, last));
     job.invocation().cleanup().throwIfStopping();
     engine.tag(built.id(), fingerprint.nameInEngine());
-    return destination.receive(built, StoredImage.from(base), Optional.of(fingerprint));
+    return deliver(new Copy(built, fingerprint), Optional.of(base));
   }
 }

@@ -3,6 +3,7 @@ package dev.ingot.cli;
 import dev.ingot.builder.BuildOptions;
 import dev.ingot.builder.Builder;
 import dev.ingot.builder.MultiPlatformBuilder;
+import dev.ingot.builder.plan.Layers;
 import dev.ingot.cli.options.CompressionOptions;
 import dev.ingot.cli.options.PlatformOptions;
 import dev.ingot.cli.options.StepOptions;
@@ -10,8 +11,11 @@ import dev.ingot.cli.options.VariableOptions;
 import dev.ingot.oci.Reference;
 import dev.ingot.profile.lock.LockMigration;
 import dev.ingot.system.Environment;
+import dev.ingot.system.Failure;
+import dev.ingot.yaml.ScalarSchema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -51,6 +55,13 @@ final class BuildCommand implements Runnable {
   @Option(names = "--refresh", description = "Rebuild the foundation with the latest packages.")
   private boolean refresh;
 
+  @Option(
+      names = "--layers",
+      paramLabel = "KIND",
+      description =
+          "How --push divides what the steps add: by packages (the default), which keeps updates small, or by steps.")
+  private @Nullable String layers;
+
   @Mixin private CompressionOptions compression;
 
   @Mixin private PlatformOptions platforms;
@@ -73,6 +84,7 @@ final class BuildCommand implements Runnable {
             cacheFrom.stream().map(Reference::parse).toList(),
             refresh,
             compression.choice(),
+            layers(),
             steps.verbose(),
             steps.debug());
     new MultiPlatformBuilder(new Builder(ingot.invocation(), ingot.engines(), ingot.stores()))
@@ -80,5 +92,19 @@ final class BuildCommand implements Runnable {
             LockMigration.load(profile, variables.overrides(), ingot.invocation().progress()),
             options,
             ingot.terminal().out()::println);
+  }
+
+  private Layers layers() {
+    Layers chosen =
+        Failure.reading(
+            "--layers",
+            () ->
+                ScalarSchema.oneOf(Layers.class)
+                    .parse(Objects.requireNonNullElse(layers, "packages")));
+    if (push == null && layers != null && chosen == Layers.PACKAGES) {
+      throw Failure.input(
+          "--layers packages needs --push: an engine builds one layer for each step");
+    }
+    return chosen;
   }
 }

@@ -2,6 +2,7 @@ package dev.ingot.cli;
 
 import dev.ingot.builder.BuildOptions;
 import dev.ingot.builder.Builder;
+import dev.ingot.builder.plan.Layers;
 import dev.ingot.cli.options.PlatformOptions;
 import dev.ingot.cli.options.StepOptions;
 import dev.ingot.cli.options.VariableOptions;
@@ -38,6 +39,7 @@ final class LockCommand implements Runnable {
             List.of(),
             /* refresh= */ true,
             Compression.GZIP,
+            Layers.STEPS,
             steps.verbose(),
             steps.debug());
     new Builder(ingot.invocation(), ingot.engines(), ingot.stores())

@@ -39,8 +39,10 @@ public final class Main {
           VerifyCommand.class,
           WatchCommand.class,
           PublishCommand.class,
+          DiffCommand.class,
           DiskCommand.class,
           MatrixCommand.class,
+          PruneCommand.class,
           DoctorCommand.class);
 
   private Main() {}

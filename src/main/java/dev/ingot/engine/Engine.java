@@ -1,6 +1,7 @@
 package dev.ingot.engine;
 
 import com.google.common.base.Suppliers;
+import dev.ingot.oci.Digest;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.oci.layer.LayerHistory;
@@ -16,16 +17,20 @@ import dev.ingot.system.Processes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.IOFunction;
 
 /**
@@ -93,6 +98,7 @@ public final class Engine {
 
   /** Looks up a name or an id. It never pulls. */
   public Optional<EngineImage> inspect(String name) {
+    ownImages().noteUse(name);
     return images.inspect(name);
   }
 
@@ -134,6 +140,19 @@ public final class Engine {
   /** Adds a name to an image, given by id or name. Any other image loses that name. */
   public void tag(String image, String name) {
     images.tag(image, name);
+    ownImages().noteUse(name);
+  }
+
+  /** What {@code prune} may remove. Images with no name come first, as they keep their parents. */
+  public List<OwnImages.Removable> removableImages() {
+    return images.list().stream()
+        .sorted(Comparator.comparing(image -> !image.tags().isEmpty()))
+        .flatMap(ownImages()::removable)
+        .toList();
+  }
+
+  OwnImages ownImages() {
+    return new OwnImages(invocation.environment());
   }
 
   /**
@@ -196,6 +215,38 @@ public final class Engine {
     return kind() == EngineKind.PODMAN
         ? saveFromPodman(image.id(), reader)
         : images.save(image.id(), reader);
+  }
+
+  /**
+   * Saves an image into an empty directory as an OCI layout, without reading the given layers. Only
+   * a local Podman can: it skips a layer whose file is there, even if that is empty.
+   *
+   * @return false if it cannot, or if it changed the config, as it does for Docker's format
+   */
+  boolean saveWithout(EngineImage image, Set<Digest> layers, Path layout) {
+    if (!facts.storage().readable()) {
+      return false;
+    }
+    Path blobs = layout.resolve("blobs/sha256");
+    try {
+      for (Digest layer : layers) {
+        PathUtils.touch(blobs.resolve(layer.hex()));
+      }
+    } catch (IOException e) {
+      throw Failure.io("write to " + layout, e);
+    }
+    Command save =
+        client
+            .command()
+            .with(
+                "save",
+                "--quiet",
+                "--format=oci-dir",
+                "--uncompressed",
+                "--output=" + layout,
+                image.id());
+    return invocation.processes().run(save.withTimeout(LONG_TIMEOUT)).succeeded()
+        && Files.exists(blobs.resolve(image.configDigest().hex()));
   }
 
   /** Reads all of the image's layers. */

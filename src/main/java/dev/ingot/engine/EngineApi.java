@@ -69,6 +69,7 @@ final class EngineApi {
     "User",
     "Entrypoint",
     "Cmd", // inspect, in Config
+    "RepoTags", // list
     "error",
     "errorDetail",
     "message" // load

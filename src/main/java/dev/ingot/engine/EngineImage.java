@@ -37,6 +37,11 @@ public record EngineImage(
     layers = List.copyOf(layers);
   }
 
+  @Override
+  public List<Digest> diffIds() {
+    return layers.stream().map(Digest::parse).toList();
+  }
+
   public boolean descendsFrom(EngineImage base) {
     return Collections.indexOfSubList(layers, base.layers) == 0;
   }

@@ -23,9 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.io.function.IOFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The API calls on images, and the differences between engines in them. */
 final class ImageApi {
@@ -84,6 +86,30 @@ final class ImageApi {
   private static Platform platformOf(ImageDetails image) {
     return new Platform(
         nullToEmpty(image.getOs()), nullToEmpty(image.getArch()), nullToEmpty(image.variant));
+  }
+
+  /** Without the parents that are kept only as a build cache. */
+  List<OwnImages.Listed> list() {
+    return api
+        .call("list the images", docker -> docker.listImagesCmd().exec())
+        .orElse(List.of())
+        .stream()
+        .map(
+            image ->
+                new OwnImages.Listed(
+                    nullToEmpty(image.getId()),
+                    realNames(image.getRepoTags()),
+                    realNames(image.getRepoDigests()),
+                    requireNonNullElse(image.getLabels(), Map.<String, String>of()).keySet(),
+                    Instant.ofEpochSecond(requireNonNullElse(image.getCreated(), 0L))))
+        .toList();
+  }
+
+  /** Some engines list a placeholder, or a bare digest, for an image that has no name. */
+  private static List<String> realNames(String @Nullable [] names) {
+    return Stream.of(requireNonNullElse(names, new String[0]))
+        .filter(name -> !name.matches("<none>.*|sha256:.*|moby-dangling@.*"))
+        .toList();
   }
 
   void tag(String image, String name) {

@@ -8,6 +8,7 @@ import dev.ingot.oci.archive.ExportOptions;
 import dev.ingot.oci.layer.LayerDigests;
 import dev.ingot.oci.store.Store;
 import dev.ingot.oci.store.StoredImage;
+import dev.ingot.system.Cleanup;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Threads;
@@ -80,6 +81,7 @@ public final class ImageTransfer {
   }
 
   private Optional<EngineImage> present(StoredImage image) {
+    engine.ownImages().noteUse(importedName(image));
     return engine
         .find(image)
         .or(() -> engine.inspect(importedName(image)))
@@ -94,14 +96,31 @@ public final class ImageTransfer {
 
   /** Docker's containerd store cannot find an image by config digest, so it gets a name as well. */
   public static String importedName(StoredImage image) {
-    return "localhost/ingot/imported:" + image.configDigest().hex();
+    return OwnImages.IMPORTED + image.configDigest().hex();
   }
 
   /** Puts {@code image} into a store, without a tag. */
   public StoredImage export(EngineImage image, Store into, ExportOptions exportOptions) {
-    StoredImage stored = engine.save(image, archive -> archives.read(archive, into, exportOptions));
-    requireSame(image.configDigest(), stored.config().digest());
+    StoredImage stored =
+        exportMissingLayers(image, into, exportOptions)
+            .orElseGet(
+                () -> engine.save(image, archive -> archives.read(archive, into, exportOptions)));
+    if (exportOptions.split().isEmpty()) {
+      requireSame(image.configDigest(), stored.config().digest());
+    }
     return stored;
+  }
+
+  private Optional<StoredImage> exportMissingLayers(
+      EngineImage image, Store into, ExportOptions options) {
+    if (options.existing().isEmpty() || options.listsFiles()) {
+      return Optional.empty();
+    }
+    try (Cleanup.Resource<Path> layout = invocation.scratchDirectory()) {
+      return engine.saveWithout(image, options.existing().keySet(), layout.value())
+          ? Optional.of(archives.read(layout.value(), into, options))
+          : Optional.empty();
+    }
   }
 
   /** The engine's own pull fetches only the layers that it lacks. */

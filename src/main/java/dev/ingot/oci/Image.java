@@ -25,4 +25,7 @@ public interface Image {
   List<String> cmd();
 
   Instant created();
+
+  /** The digests of its layers when uncompressed, lowest first. */
+  List<Digest> diffIds();
 }

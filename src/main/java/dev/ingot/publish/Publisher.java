@@ -59,7 +59,7 @@ public record Publisher(
     Copied copied =
         finder
             .onlyInEngine(image, !admission.unverified())
-            .map(local -> copyFromEngine(image, local, store))
+            .map(local -> copyFromEngine(image, local, store, tags))
             .orElseGet(() -> copyFromStore(image, store));
     Reference published = destination.withDigest(copied.top().digest());
     requireConfigs(published, copied.configs());
@@ -86,14 +86,19 @@ public record Publisher(
     }
   }
 
-  private Copied copyFromEngine(String name, EngineImage image, Store destination) {
+  private Copied copyFromEngine(
+      String name, EngineImage image, Store destination, List<String> tags) {
     Attachments attachments =
         admission.admit(
             name, image, admission.unverified() ? List.of() : finder.copiesOf(name, image));
-    Manifest manifest =
+    ExistingLayers existing =
+        new ExistingLayers(invocation, finder.stores(), destination, compression);
+    StoredImage exported =
         new ImageTransfer(invocation, finder.engines().require("publishing " + name))
-            .export(image, destination, ExportOptions.with(compression))
-            .manifest();
+            .export(
+                image, destination, ExportOptions.reusing(compression, existing.of(image, tags)));
+    existing.remember(exported);
+    Manifest manifest = exported.manifest();
     return new Copied(
         manifest, List.of(image.configDigest()), Map.of(manifest, attachments), Optional.empty());
   }

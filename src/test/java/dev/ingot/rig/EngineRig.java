@@ -115,6 +115,11 @@ public final class EngineRig {
     };
   }
 
+  /** An engine like this one with an empty store, for a test that would upset others. */
+  public EngineRig another() throws IOException {
+    return new EngineRig(variant);
+  }
+
   /** The words that run a command as the engine's user, who then owns the working directory. */
   public List<String> prefix() {
     return variant == Variant.PODMAN_ROOTLESS

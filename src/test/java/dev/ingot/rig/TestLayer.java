@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
@@ -21,8 +22,16 @@ public final class TestLayer {
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
   private final TarArchiveOutputStream tar = new TarArchiveOutputStream(bytes);
 
+  private Optional<Long> time = Optional.empty();
+
   public TestLayer() {
     tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
+  }
+
+  /** The time of what is added from now on, in seconds. */
+  public TestLayer at(long seconds) {
+    time = Optional.of(seconds);
+    return this;
   }
 
   public TestLayer file(String name, String text) {
@@ -72,6 +81,7 @@ public final class TestLayer {
 
   private TestLayer add(TarArchiveEntry entry, int mode, byte[] content) {
     entry.setMode(mode);
+    time.ifPresent(seconds -> entry.setModTime(seconds * 1000));
     entry.setSize(content.length);
     try {
       tar.putArchiveEntry(entry);

@@ -4,16 +4,30 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ingot.engine.OwnImages;
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.Image;
 import dev.ingot.oci.Platform;
 import dev.ingot.system.Json;
 import java.util.TreeMap;
 
-/** A digest of everything that determines a foundation's content, and of nothing else. */
-public record Fingerprint(Digest digest) {
+/**
+ * What a foundation is stored under.
+ *
+ * @param digest of everything that determines its content, and of nothing else
+ */
+public record Fingerprint(Digest digest, Layers layers) {
   /** Marks a foundation, so that an image under the wrong tag is noticed. */
   public static final String LABEL = "dev.ingot.foundation";
+
+  /** For a foundation as an engine builds it. */
+  public Fingerprint(Digest digest) {
+    this(digest, Layers.STEPS);
+  }
+
+  public Fingerprint with(Layers other) {
+    return new Fingerprint(digest, other);
+  }
 
   /**
    * Covers what the steps do, but not their names or locations. The JSON keys are part of the
@@ -46,11 +60,15 @@ public record Fingerprint(Digest digest) {
 
   /** Its foundation's tag in a repository. */
   public String tag() {
-    return "foundation-" + digest.hex();
+    return "foundation-" + key();
   }
 
   public String nameInEngine() {
-    return "localhost/ingot/foundation:" + digest.hex();
+    return OwnImages.FOUNDATION + key();
+  }
+
+  private String key() {
+    return digest.hex() + (layers == Layers.PACKAGES ? "-packages" : "");
   }
 
   public boolean matches(Image image) {

@@ -57,8 +57,7 @@ final class PythonSteps {
     Step.Run run =
         files.isEmpty()
             ? Step.Run.script(SCRIPT)
-            : Step.Run.script("requirements.sh")
-                .withScripts(List.of(SCRIPT))
+            : Step.Run.script(SCRIPT)
                 .withInputs(input(group, "requirements.txt", files, RequirementsFile::lines))
                 .withInputs(input(group, "constraints.txt", files, RequirementsFile::constraints));
     String names =

@@ -11,7 +11,7 @@ public final class CompressionOptions {
       names = "--compression",
       paramLabel = "KIND",
       description =
-          "How to compress new layers: gzip (the default), or zstd, which is faster but needs Docker 23 or later.")
+          "How to compress new layers: gzip (the default), or zstd, which is smaller but needs Docker 23 or later.")
   private String choice = "gzip";
 
   public Compression choice() {

@@ -6,9 +6,6 @@ import dev.ingot.oci.Documents;
 import dev.ingot.oci.layer.Compression;
 import dev.ingot.oci.layer.LayerListing;
 import dev.ingot.oci.layer.NewLayer;
-import dev.ingot.oci.store.LayoutStore;
-import dev.ingot.oci.store.Store;
-import dev.ingot.system.Cleanup;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Progress;
 import dev.ingot.system.Streams;
@@ -18,55 +15,60 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.io.input.TeeInputStream;
 import org.apache.commons.lang3.ArrayUtils;
 
 /**
- * The files of an engine's archive, read in one copyAndIndex. The manifest may come last, so layers
- * are recognised by their first bytes. No name from the archive is used as a path on disk.
+ * The files of an engine's archive, read in one pass. The manifest may come last, so layers are
+ * recognised by their first bytes.
  */
 final class ArchiveFiles {
   private static final int SNIFFED_BYTES = 512;
+  private static final Pattern NAMED_BY_DIGEST = Pattern.compile(".*/\\p{XDigit}{64}(\\.tar)?");
   private static final int MAX_ENTRIES = 10_000;
   private static final long MAX_DOCUMENT_BYTES = 32 << 20;
 
-  private final Path partial;
-  private final LayoutStore spool;
+  private final LayerSpool spool;
   private final Map<String, byte[]> documents = new HashMap<>();
   private final Map<String, Layer> layers = new HashMap<>();
   private final Map<String, String> links = new HashMap<>();
   private final Map<String, LayerListing> listings = new HashMap<>();
   private final ExportOptions options;
-  private final Map<Digest, Descriptor> baseLayers;
-  private final BiConsumer<Store, Descriptor> onSpooled;
+  private final Map<Digest, Descriptor> known;
   private long documentBytes;
 
   /**
-   * A layer. It is in the spool, a temporary layout, unless it belongs to the base image.
+   * A layer. It is in the spool, unless it was known before.
    *
-   * @param diffId known if it arrived uncompressed
+   * @param diffId absent if it arrived compressed and was not unpacked
+   * @param setAside whether it is still uncompressed
    */
-  record Layer(Descriptor blob, Optional<Digest> diffId) {}
+  record Layer(Descriptor blob, Optional<Digest> diffId, boolean setAside) {}
 
-  /** {@code onSpooled} is called as soon as each layer is complete. */
-  ArchiveFiles(
-      Path scratch,
-      Cleanup cleanup,
-      ExportOptions options,
-      BiConsumer<Store, Descriptor> onSpooled) {
+  ArchiveFiles(LayerSpool spool, ExportOptions options) {
+    this.spool = spool;
     this.options = options;
-    this.baseLayers = options.baseLayers();
-    this.onSpooled = onSpooled;
-    this.partial = scratch.resolve("layer");
-    this.spool = new LayoutStore(scratch.resolve("spool"), cleanup);
+    this.known = options.known();
+  }
+
+  /** Reads an OCI layout in place of an archive. A known layer's file may be empty. */
+  void readAll(Path layout, Progress.Transfer transfer) throws IOException {
+    try (Stream<Path> tree = Files.walk(layout)) {
+      for (Path file : tree.filter(Files::isRegularFile).toList()) {
+        try (InputStream content = Streams.metered(Files.newInputStream(file), transfer::advance)) {
+          readFile(
+              "/" + layout.relativize(file),
+              new BufferedInputStream(content, Streams.BUFFER_BYTES));
+        }
+      }
+    }
   }
 
   void readAll(InputStream archive, Progress.Transfer transfer) throws IOException {
@@ -90,7 +92,7 @@ final class ArchiveFiles {
     source.transferTo(OutputStream.nullOutputStream()); // Or the engine gets a broken pipe.
   }
 
-  Store spool() {
+  LayerSpool spool() {
     return spool;
   }
 
@@ -104,6 +106,16 @@ final class ArchiveFiles {
 
   Layer layer(String name) {
     return Optional.ofNullable(layers.get(resolve(name))).orElseThrow(() -> missing(name));
+  }
+
+  /** For a step whose layer is the same as one of the base, and was therefore skipped. */
+  Descriptor setAsideFromBase(Descriptor layer) {
+    try (InputStream tar =
+        Compression.unpack(options.base().orElseThrow().store().openBlob(layer))) {
+      return spool.setAside(out -> Streams.copy(tar, out));
+    } catch (IOException e) {
+      throw Failure.io("read the base's layer " + layer.digest(), e);
+    }
   }
 
   LayerListing listing(String name) {
@@ -126,41 +138,36 @@ final class ArchiveFiles {
 
   private Layer readLayer(String name, InputStream content, Optional<Compression> compression)
       throws IOException {
-    // Except in old Docker versions, a layer is named by its digest, so base layers can be skipped.
-    for (Map.Entry<Digest, Descriptor> known : baseLayers.entrySet()) {
-      if (name.contains(known.getKey().hex()) || name.contains(known.getValue().digest().hex())) {
+    // Except in old Docker versions, a layer is named by its digest, so known ones can be skipped.
+    for (Map.Entry<Digest, Descriptor> layer : known.entrySet()) {
+      if (name.contains(layer.getKey().hex()) || name.contains(layer.getValue().digest().hex())) {
         copyAndIndex(name, content, OutputStream.nullOutputStream());
-        return new Layer(known.getValue(), Optional.of(known.getKey()));
+        return new Layer(layer.getValue(), Optional.of(layer.getKey()), false);
       }
+    }
+    boolean mayBeKnown =
+        !known.isEmpty() && compression.isEmpty() && !NAMED_BY_DIGEST.matcher(name).matches();
+    if (options.split().isPresent() || mayBeKnown) {
+      InputStream plain = compression.isPresent() ? Compression.unpack(content) : content;
+      Descriptor tar = spool.setAside(out -> copyAndIndex(name, plain, out));
+      Descriptor blob = known.getOrDefault(tar.digest(), tar);
+      return new Layer(blob, Optional.of(tar.digest()), !known.containsKey(tar.digest()));
     }
     if (compression.isPresent()) {
-      MessageDigest hasher = Digest.hasher();
-      try (OutputStream out = new DigestOutputStream(Files.newOutputStream(partial), hasher)) {
-        copyAndIndex(name, content, out);
-      }
-      Descriptor blob =
-          new Descriptor(compression.get().mediaType(), Digest.of(hasher), Files.size(partial));
-      return new Layer(addToSpool(blob), Optional.empty());
+      return new Layer(
+          spool.keep(compression.get(), out -> copyAndIndex(name, content, out)),
+          Optional.empty(),
+          false);
     }
-    NewLayer compressed =
-        NewLayer.write(partial, options.compression(), out -> copyAndIndex(name, content, out));
-    Descriptor fromBase = baseLayers.get(compressed.diffId());
-    return new Layer(
-        fromBase != null ? fromBase : addToSpool(compressed.blob()),
-        Optional.of(compressed.diffId()));
+    NewLayer compressed = spool.compress(out -> copyAndIndex(name, content, out));
+    return new Layer(compressed.blob(), Optional.of(compressed.diffId()), false);
   }
 
   private void copyAndIndex(String name, InputStream content, OutputStream out) throws IOException {
-    if (options.indexer().isPresent()) {
+    if (options.listsFiles()) {
       listings.put(name, LayerListing.read(new TeeInputStream(content, out)));
     }
     Streams.copy(content, out);
-  }
-
-  private Descriptor addToSpool(Descriptor blob) throws IOException {
-    spool.adopt(partial, blob.digest());
-    onSpooled.accept(spool, blob);
-    return blob;
   }
 
   /** Every tar header holds a NUL, and no JSON does. */

@@ -9,11 +9,18 @@ import dev.ingot.oci.ImageConfig;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.MediaTypes;
 import dev.ingot.oci.layer.FileIndex;
+import dev.ingot.oci.layer.LayerListing;
+import dev.ingot.oci.layer.NewLayer;
+import dev.ingot.oci.split.Split;
 import dev.ingot.oci.store.ManifestTree;
 import dev.ingot.oci.store.StoredImage;
 import dev.ingot.system.Failure;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Which files of an archive make up an image. */
 record ArchivedImage(String config, List<String> layers) {
@@ -69,8 +76,55 @@ record ArchivedImage(String config, List<String> layers) {
     return "blobs/sha256/" + digest.hex();
   }
 
-  /** Checks the layers against the config, and builds a new manifest for them in the spool. */
-  StoredImage assemble(ArchiveFiles files) {
+  /** Checks the layers against the config, and builds a new manifest in the spool. */
+  StoredImage assemble(ArchiveFiles files, ExportOptions options) {
+    ImageConfig parsed = checkedConfig(files);
+    LayerSpool spool = files.spool();
+    int whole = options.split().map(Split::baseLayers).orElse(layers.size());
+    List<Descriptor> blobs = new ArrayList<>();
+    for (String name : layers.subList(0, whole)) {
+      ArchiveFiles.Layer layer = files.layer(name);
+      blobs.add(
+          layer.setAside()
+              ? spool.compress(out -> Files.copy(spool.fileOf(layer.blob()), out)).blob()
+              : layer.blob());
+    }
+    if (options.listsFiles()) {
+      List<LayerListing> listings = layers.stream().map(files::listing).toList();
+      FileIndex index = FileIndex.of(listings);
+      options.indexer().ifPresent(indexer -> indexer.accept(index));
+      if (options.split().isPresent()) {
+        Map<Digest, String> titles = new LinkedHashMap<>();
+        options
+            .split()
+            .get()
+            .forEachPart(
+                tarsAbove(whole, files),
+                listings,
+                index,
+                part -> {
+                  NewLayer layer = spool.compress(part.tar());
+                  blobs.add(layer.blob());
+                  titles.put(layer.diffId(), part.title());
+                });
+        parsed = options.split().get().config(parsed, titles);
+      }
+    }
+    Descriptor configBlob = spool.store().putBlob(MediaTypes.CONFIG, parsed.bytes());
+    Manifest manifest = Manifest.image(configBlob, blobs, Annotations.from(parsed.labels()));
+    return new StoredImage(spool.store(), manifest, parsed);
+  }
+
+  private List<Path> tarsAbove(int baseLayers, ArchiveFiles files) {
+    return layers.stream()
+        .skip(baseLayers)
+        .map(files::layer)
+        .map(layer -> layer.setAside() ? layer.blob() : files.setAsideFromBase(layer.blob()))
+        .map(files.spool()::fileOf)
+        .toList();
+  }
+
+  private ImageConfig checkedConfig(ArchiveFiles files) {
     ImageConfig parsed = ImageConfig.parse(files.document(config), ORIGIN);
     List<Digest> diffIds = parsed.diffIds();
     if (diffIds.size() != layers.size()) {
@@ -78,22 +132,13 @@ record ArchivedImage(String config, List<String> layers) {
           "%s is corrupt: it has %d layers and its config %d"
               .formatted(ORIGIN, layers.size(), diffIds.size()));
     }
-    List<Descriptor> blobs = new ArrayList<>();
     for (int i = 0; i < layers.size(); i++) {
-      ArchiveFiles.Layer layer = files.layer(layers.get(i));
-      if (!layer.diffId().map(diffIds.get(i)::equals).orElse(true)) {
+      if (!files.layer(layers.get(i)).diffId().map(diffIds.get(i)::equals).orElse(true)) {
         throw Failure.environment(
             "%s is corrupt: layer %d is not the one that its config names"
                 .formatted(ORIGIN, i + 1));
       }
-      blobs.add(layer.blob());
     }
-    Descriptor configBlob = files.spool().putBlob(MediaTypes.CONFIG, parsed.bytes());
-    Manifest manifest = Manifest.image(configBlob, blobs, Annotations.from(parsed.labels()));
-    return new StoredImage(files.spool(), manifest, parsed);
-  }
-
-  FileIndex index(ArchiveFiles files) {
-    return FileIndex.of(layers.stream().map(files::listing).toList());
+    return parsed;
   }
 }

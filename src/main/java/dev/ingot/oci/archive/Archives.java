@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
+import org.apache.commons.io.function.IOBiConsumer;
 
 /**
  * Converts between stores and the tar streams of an engine's {@code save} and {@code load}. The
@@ -40,6 +41,16 @@ public final class Archives {
    * <p>Podman may rewrite a config when it saves an image in a format other than the image's own.
    */
   public StoredImage read(InputStream saveTar, Store into, ExportOptions options) {
+    return read((files, transfer) -> files.readAll(saveTar, transfer), into, options);
+  }
+
+  /** The same for an OCI layout with uncompressed layers, in which existing ones may be empty. */
+  public StoredImage read(Path layout, Store into, ExportOptions options) {
+    return read((files, transfer) -> files.readAll(layout, transfer), into, options);
+  }
+
+  private StoredImage read(
+      IOBiConsumer<ArchiveFiles, Progress.Transfer> reader, Store into, ExportOptions options) {
     Copier copier = new Copier(invocation);
     try (Cleanup.Resource<Path> scratch = invocation.scratchDirectory();
         Workers uploaders = new Workers(Copier.PARALLEL_BLOBS)) {
@@ -49,21 +60,28 @@ public final class Archives {
               uploads.add(
                   uploaders.submit(
                       Executors.callable(() -> copier.copyBlobs(from, List.of(blob), into))));
-      for (Descriptor layer : options.baseLayers().values()) {
-        upload.accept(options.base().orElseThrow().store(), layer);
-      }
-      ArchiveFiles files =
-          new ArchiveFiles(
+      options
+          .base()
+          .ifPresent(
+              base ->
+                  base.layersByDiffId()
+                      .values()
+                      .forEach(layer -> upload.accept(base.store(), layer)));
+      LayerSpool spool =
+          new LayerSpool(
               scratch.value(),
               invocation.cleanup(),
-              options,
+              options.compression(),
               into instanceof RegistryStore ? upload : (from, blob) -> {});
-      try (Progress.Transfer transfer = invocation.progress().transfer("Compressing layers", -1)) {
-        files.readAll(saveTar, transfer);
+      ArchiveFiles files = new ArchiveFiles(spool, options);
+      String title = options.split().isPresent() ? "Reading layers" : "Compressing layers";
+      try (Progress.Transfer transfer = invocation.progress().transfer(title, -1)) {
+        reader.accept(files, transfer);
       }
-      ArchivedImage listed = ArchivedImage.in(files);
-      StoredImage image = listed.assemble(files);
-      options.indexer().ifPresent(indexer -> indexer.accept(listed.index(files)));
+      options
+          .split()
+          .ifPresent(any -> invocation.progress().note("Splitting the steps' layers by package"));
+      StoredImage image = ArchivedImage.in(files).assemble(files, options);
       uploads.forEach(Workers::await);
       return copier.copy(image, into);
     } catch (IOException e) {

@@ -20,7 +20,7 @@ import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 public enum Compression {
   GZIP(MediaTypes.GZIP_LAYER),
 
-  /** Several times faster. Docker reads it from version 23. */
+  /** Smaller, and faster to unpack. Docker reads it from version 23. */
   ZSTD(MediaTypes.ZSTD_LAYER);
 
   /** Each takes about 5 MB outside Java's heap. */
@@ -60,7 +60,7 @@ public enum Compression {
   }
 
   /** The tar in a layer, however it is compressed. */
-  static InputStream unpack(InputStream layer) throws IOException {
+  public static InputStream unpack(InputStream layer) throws IOException {
     InputStream source = new BufferedInputStream(layer, BUFFER_BYTES);
     source.mark(4);
     Optional<Compression> kind = of(source.readNBytes(4));

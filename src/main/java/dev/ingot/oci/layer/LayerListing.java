@@ -9,10 +9,12 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -32,8 +34,8 @@ public final class LayerListing {
   /** Files in /etc, or no deeper than this, are recorded by name. */
   private static final int NAMED_DEPTH = 5;
 
-  private static final String WHITEOUT = ".wh.";
-  private static final String OPAQUE = ".wh..wh..opq";
+  public static final String WHITEOUT = ".wh.";
+  public static final String OPAQUE = ".wh..wh..opq";
   private static final int HEAD_BYTES = 1024;
   private static final int MAX_KEPT_FILE = 2 << 20;
   private static final int MAX_KEPT = 16 << 20;
@@ -48,6 +50,7 @@ public final class LayerListing {
           "(?s)\\xfe\\xed\\xfe\\xed|[\\w-]+:[^:\\n]*:\\d+:|[^\\x00]*?-----BEGIN CERTIFICATE");
 
   private final Map<String, Inode> inodes = new LinkedHashMap<>();
+  private final Set<String> unlistedDirectories = new HashSet<>();
   private final List<String> removed = new ArrayList<>();
   private final List<String> emptied = new ArrayList<>();
   private final Map<String, byte[]> kept = new HashMap<>();
@@ -101,6 +104,11 @@ public final class LayerListing {
     return emptied;
   }
 
+  /** Whether this layer has the path, even if only as the parent of another. Rarely a false yes. */
+  public boolean has(String path) {
+    return inodes.containsKey(path) || unlistedDirectories.contains(path) || hasDeepFileAt(path);
+  }
+
   boolean hasDeepFileAt(String path) {
     return deepFiles.length > 0 && Arrays.binarySearch(deepFiles, hash(path)) >= 0;
   }
@@ -110,6 +118,10 @@ public final class LayerListing {
     String path = normalize(entry.getName());
     String directory = FileIndex.parentOf(path);
     String name = path.substring(path.lastIndexOf('/') + 1);
+    String parent = directory;
+    while (!parent.isEmpty() && !inodes.containsKey(parent) && unlistedDirectories.add(parent)) {
+      parent = FileIndex.parentOf(parent);
+    }
     if (name.equals(OPAQUE)) {
       emptied.add(directory);
     } else if (name.startsWith(WHITEOUT)) {

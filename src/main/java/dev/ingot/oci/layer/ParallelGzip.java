@@ -1,7 +1,6 @@
 package dev.ingot.oci.layer;
 
 import dev.ingot.system.Workers;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -10,7 +9,6 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Future;
 import java.util.zip.CRC32;
-import java.util.zip.Deflater;
 
 /**
  * Writes one gzip stream on every core, as pigz does. Blocks of a fixed size are deflated
@@ -19,14 +17,7 @@ import java.util.zip.Deflater;
  */
 public final class ParallelGzip extends OutputStream {
   private static final int BLOCK_BYTES = 256 << 10;
-  private static final int WINDOW_BYTES = 32 << 10;
   private static final int MAX_THREADS = 32;
-
-  /**
-   * This level of zlib comes closest to the speed of Podman's own gzip. Its layers are a little
-   * larger.
-   */
-  private static final int LEVEL = 1;
 
   private static final byte[] HEADER = {0x1f, (byte) 0x8b, 8, 0, 0, 0, 0, 0, 0, (byte) 0xff};
   private static final byte[] LAST_BLOCK = {3, 0};
@@ -36,8 +27,11 @@ public final class ParallelGzip extends OutputStream {
   private final Workers workers;
   private final Queue<Future<byte[]>> pending = new ArrayDeque<>();
   private final CRC32 checksum = new CRC32();
-  private byte[] previous = new byte[0];
+
+  /** The end of the previous block, and from {@link #start} on this one. */
   private byte[] block = new byte[BLOCK_BYTES];
+
+  private int start;
   private int filled;
   private long size;
 
@@ -56,11 +50,11 @@ public final class ParallelGzip extends OutputStream {
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
     for (int done = 0; done < length; ) {
-      int count = Math.min(length - done, BLOCK_BYTES - filled);
+      int count = Math.min(length - done, block.length - filled);
       System.arraycopy(bytes, offset + done, block, filled, count);
       filled += count;
       done += count;
-      if (filled == BLOCK_BYTES) {
+      if (filled == block.length) {
         submit();
       }
     }
@@ -70,7 +64,7 @@ public final class ParallelGzip extends OutputStream {
   public void close() throws IOException {
     try (out;
         workers) {
-      if (filled > 0) {
+      if (filled > start) {
         submit();
       }
       while (!pending.isEmpty()) {
@@ -83,37 +77,18 @@ public final class ParallelGzip extends OutputStream {
   }
 
   private void submit() throws IOException {
-    byte[] primer = previous;
     byte[] full = block;
-    int length = filled;
-    checksum.update(full, 0, length);
-    size += length;
-    pending.add(workers.submit(() -> deflate(primer, full, length)));
-    previous = full;
-    block = new byte[BLOCK_BYTES];
-    filled = 0;
+    int from = start;
+    int to = filled;
+    checksum.update(full, from, to - from);
+    size += to - from;
+    pending.add(workers.submit(() -> Deflate.compress(full, from, to)));
+    start = Math.min(to, Deflate.WINDOW_BYTES);
+    filled = start;
+    block = new byte[start + BLOCK_BYTES];
+    System.arraycopy(full, to - start, block, 0, start);
     if (pending.size() > 2 * threads) {
       out.write(Workers.await(pending.remove()));
-    }
-  }
-
-  private static byte[] deflate(byte[] previous, byte[] block, int length) {
-    Deflater deflater = new Deflater(LEVEL, true);
-    try {
-      if (previous.length > 0) {
-        deflater.setDictionary(previous, previous.length - WINDOW_BYTES, WINDOW_BYTES);
-      }
-      deflater.setInput(block, 0, length);
-      ByteArrayOutputStream deflated = new ByteArrayOutputStream(length / 2);
-      byte[] buffer = new byte[64 << 10];
-      int count;
-      do { // A sync flush ends on a byte boundary, so the next block can follow directly.
-        count = deflater.deflate(buffer, 0, buffer.length, Deflater.SYNC_FLUSH);
-        deflated.write(buffer, 0, count);
-      } while (count == buffer.length);
-      return deflated.toByteArray();
-    } finally {
-      deflater.end();
     }
   }
 }

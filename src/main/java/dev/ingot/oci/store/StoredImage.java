@@ -5,10 +5,12 @@ import dev.ingot.oci.Digest;
 import dev.ingot.oci.Image;
 import dev.ingot.oci.ImageConfig;
 import dev.ingot.oci.Manifest;
+import dev.ingot.oci.MediaTypes;
 import dev.ingot.oci.Platform;
 import dev.ingot.oci.Reference;
 import dev.ingot.system.Failure;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,6 +60,26 @@ public record StoredImage(Store store, Manifest manifest, ImageConfig config) im
   /** Names exactly this image, by the digest of its own manifest. */
   public Reference reference() {
     return store.reference().withDigest(manifest.digest());
+  }
+
+  @Override
+  public List<Digest> diffIds() {
+    return config.diffIds();
+  }
+
+  /**
+   * Its layers as an OCI manifest would list them, by the digests that its config claims for them.
+   */
+  public Map<Digest, Descriptor> layersByDiffId() {
+    Map<Digest, Descriptor> layers = new LinkedHashMap<>();
+    for (int i = 0; i < config.diffIds().size(); i++) {
+      Descriptor layer = manifest.layers().get(i);
+      layers.put(
+          config.diffIds().get(i),
+          new Descriptor(MediaTypes.inOci(layer.mediaType()), layer.digest(), layer.size())
+              .withAnnotations(layer.annotations()));
+    }
+    return layers;
   }
 
   /** Its entry in an index. */

@@ -10,7 +10,7 @@ import java.io.Writer;
 import java.util.List;
 
 /** Markdown, for a job's summary or a pull request. */
-final class MarkdownFormat implements Format {
+public final class MarkdownFormat implements Format {
   @Override
   public void write(Report report, Writer out) throws IOException {
     out.append("# %s: %s\n\n".formatted(report.status().name(), escape(Wording.image(report))));
@@ -71,7 +71,8 @@ final class MarkdownFormat implements Format {
     return check.status().compareTo(Status.PASS) < 0;
   }
 
-  private static String escape(String text) {
+  /** One line that Markdown shows as it is. */
+  public static String escape(String text) {
     return Wording.escapeMarkup(Text.oneLine(text)).replaceAll("[\\\\`*_\\[\\]|~#$]", "\\\\$0");
   }
 }

@@ -1,6 +1,6 @@
 #!/bin/sh
 # python.sh create HOME INTERPRETER shared|alone    apt.sh or dnf.sh is beside this file.
-# python.sh install HOME REQUIREMENT...
+# python.sh install HOME REQUIREMENT...             requirements.txt and constraints.txt may be too.
 set -eu
 umask 022
 here=${0%/*} verb=$1 home=$2
@@ -9,6 +9,11 @@ shift 2
 fail() {
   echo "$*" >&2
   exit 1
+}
+
+# Compiled files then record their source's hash and not its time, so they are the same every day.
+reproducibly() {
+  SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-946684800} "$@"
 }
 
 can_make_environments() {
@@ -32,7 +37,7 @@ create() {
     return
   fi
   can_make_environments "$1" || install_interpreter "$1"
-  "$1" -m venv "$home"
+  reproducibly "$1" -m venv "$home"
   wheels=$("$home/bin/python3" -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
   ln -s "${wheels#"$home"/}" "$home/site-packages"
   if [ "$2" = shared ]; then
@@ -45,9 +50,15 @@ for folder in site.getsitepackages(): print("import site; site.addsitedir(%r)" %
 
 pip_install() {
   # Unlike PIP_CONSTRAINT, the option does not affect build dependencies.
-  [ ! -s "$here/locked-pip" ] || set -- --constraint="$here/locked-pip" "$@"
-  PATH=$home/bin:$PATH "$home/bin/python3" -m pip install --disable-pip-version-check --no-input \
-    --progress-bar=off "$@"
+  # pip wants a hash for a constraint too. The lock's last step still compares the versions.
+  if [ -s "$here/locked-pip" ] && ! grep -qs -e --hash "$here/requirements.txt"; then
+    set -- --constraint="$here/locked-pip" "$@"
+  fi
+  if [ -f "$here/requirements.txt" ]; then
+    set -- --requirement="$here/requirements.txt" --constraint="$here/constraints.txt" "$@"
+  fi
+  reproducibly env PATH="$home/bin:$PATH" "$home/bin/python3" -m pip install \
+    --disable-pip-version-check --no-input --progress-bar=off "$@"
 }
 
 # Only downloads are kept. A wheel that pip compiles works only with this image's libraries.

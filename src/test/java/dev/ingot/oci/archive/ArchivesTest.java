@@ -89,7 +89,12 @@ class ArchivesTest {
   void indexingTheFilesChangesNoLayer() {
     List<FileIndex> indexes = new ArrayList<>();
     ExportOptions options =
-        new ExportOptions(Compression.GZIP, Optional.empty(), Optional.of(indexes::add));
+        new ExportOptions(
+            Compression.GZIP,
+            Optional.empty(),
+            Map.of(),
+            Optional.of(indexes::add),
+            Optional.empty());
     InputStream archive = new ByteArrayInputStream(TestImage.tar(classicFiles(LAYER)));
 
     StoredImage image = new Archives(run.invocation()).read(archive, run.layout("into"), options);

@@ -100,7 +100,11 @@ class RealBootcIT {
 
   @Test
   void aGoodPairUpgradesKeepsItsUserAndRollsBack() {
-    String image = build("good", Resources.text(RealBootcIT.class, "next-release.yaml"));
+    String unsplit = build("good", Resources.text(RealBootcIT.class, "next-release.yaml"));
+    String image = run("build", "good.yaml", "--push", "oci:candidates").reference();
+    assertThat(run("diff", unsplit, image).expect(0).stdout())
+        .as("the same, in layers by package")
+        .contains("checks are the same");
 
     assertThat(upgradeTo(image).expect(0).stdout())
         .containsPattern("PASS +upgrade")

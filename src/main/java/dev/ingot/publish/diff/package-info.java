@@ -1,0 +1,5 @@
+/** What changed between two images. */
+@NullMarked
+package dev.ingot.publish.diff;
+
+import org.jspecify.annotations.NullMarked;
