@@ -4,7 +4,7 @@
   before_script:
     - export REPOSITORY="$CI_REGISTRY_IMAGE"
     - REGISTRY_USER="$CI_REGISTRY_USER" REGISTRY_PASSWORD="$CI_REGISTRY_PASSWORD" sh ci/setup-ingot.sh "$PWD/.ingot"
-    - export PATH="$PWD/.ingot/bin:$PATH" REGISTRY_AUTH_FILE="$PWD/.ingot/config.json" DOCKER_CONFIG="$PWD/.ingot"
+    - export PATH="$PWD/.ingot/bin:$PATH" REGISTRY_AUTH_FILE="$PWD/.ingot/auth.json" DOCKER_CONFIG="$PWD/.ingot/docker"
 
 .verify:
   extends: .ingot

@@ -20,5 +20,5 @@ runs:
       run: |
         sh ci/setup-ingot.sh "$RUNNER_TEMP/ingot"
         echo "$RUNNER_TEMP/ingot/bin" >>"$GITHUB_PATH"
-        echo "REGISTRY_AUTH_FILE=$RUNNER_TEMP/ingot/config.json" >>"$GITHUB_ENV"
-        echo "DOCKER_CONFIG=$RUNNER_TEMP/ingot" >>"$GITHUB_ENV"
+        echo "REGISTRY_AUTH_FILE=$RUNNER_TEMP/ingot/auth.json" >>"$GITHUB_ENV"
+        echo "DOCKER_CONFIG=$RUNNER_TEMP/ingot/docker" >>"$GITHUB_ENV"

@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param extraRoots trusted by the steps, and not left in the image
  * @param cacheFrom repositories from which a foundation may be taken
  * @param refresh whether to build the foundation even if one could be reused
- * @param layers of a foundation in {@code push}
+ * @param layers of a foundation that is stored in {@code push}, or reused
  * @param verbose whether to show everything that the engine prints
  * @param debug whether to open a shell where a step fails
  */

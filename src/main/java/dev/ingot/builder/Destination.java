@@ -2,10 +2,8 @@ package dev.ingot.builder;
 
 import dev.ingot.builder.plan.Fingerprint;
 import dev.ingot.builder.plan.Finish;
-import dev.ingot.builder.plan.Layers;
 import dev.ingot.oci.Image;
 import dev.ingot.oci.store.StoredImage;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -25,9 +23,6 @@ sealed interface Destination permits EngineDestination, RepositoryDestination {
    * @param baseLayers how many of its layers are its base's
    */
   record Source(Fingerprint fingerprint, int baseLayers) {}
-
-  /** The forms of a foundation that it can take from an engine, or else from a repository. */
-  List<Layers> accepts(boolean fromEngine);
 
   /** Fails now, rather than after a long build, if the destination cannot be written to. */
   default void checkWritable() {}

@@ -3,23 +3,16 @@ package dev.ingot.builder;
 import dev.ingot.builder.engine.EngineBuild;
 import dev.ingot.builder.plan.Accounts;
 import dev.ingot.builder.plan.Finish;
-import dev.ingot.builder.plan.Layers;
 import dev.ingot.check.inventory.Source;
 import dev.ingot.engine.Engine;
 import dev.ingot.engine.EngineImage;
 import dev.ingot.engine.ImageTransfer;
 import dev.ingot.oci.Image;
 import dev.ingot.oci.store.StoredImage;
-import java.util.List;
 import java.util.Optional;
 
 /** Adds the finish in the engine, and tags the result there. */
 record EngineDestination(BuildJob job, Engine engine) implements Destination {
-  @Override
-  public List<Layers> accepts(boolean fromEngine) {
-    return List.of(Layers.STEPS, Layers.PACKAGES);
-  }
-
   @Override
   public Received receive(Image foundation, Optional<StoredImage> base, Optional<Source> source) {
     EngineImage image = new ImageTransfer(job.invocation(), engine).ensure(foundation);

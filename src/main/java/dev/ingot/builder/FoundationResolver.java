@@ -3,6 +3,7 @@ package dev.ingot.builder;
 import dev.ingot.builder.Destination.Received;
 import dev.ingot.builder.engine.EngineBuild;
 import dev.ingot.builder.plan.Fingerprint;
+import dev.ingot.builder.plan.Layers;
 import dev.ingot.builder.plan.Plan;
 import dev.ingot.builder.plan.Step;
 import dev.ingot.engine.Engine;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Gets a plan's foundation to the destination. It reuses one if it can, and builds one otherwise.
@@ -111,7 +113,11 @@ final class FoundationResolver {
 
   private Optional<Copy> newest(
       Fingerprint fingerprint, boolean fromEngine, Function<Fingerprint, Optional<Image>> find) {
-    return destination.accepts(fromEngine).stream()
+    // Layers can be split as they leave an engine, but never joined again.
+    Layers wanted = job.options().layers();
+    boolean takesEither =
+        wanted == Layers.PACKAGES && (fromEngine || destination instanceof EngineDestination);
+    return (takesEither ? Stream.of(Layers.STEPS, wanted) : Stream.of(wanted))
         .map(fingerprint::with)
         .flatMap(form -> find.apply(form).map(image -> new Copy(image, form)).stream())
         .max(Comparator.comparing(Copy::created));

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
@@ -18,12 +19,19 @@ import org.apache.commons.io.FileUtils;
  * Finds what Ingot keeps on this machine only to save time. Results, logs and the images that users
  * named are never among it.
  *
- * @param otherCaches directories besides Ingot's cache, all of whose files are Ingot's
+ * @param converted where the images for Apptainer are. The user chooses its parent, so it may hold
+ *     their own files too
  */
-public record Pruning(Invocation invocation, Engines engines, List<Path> otherCaches) {
+public record Pruning(Invocation invocation, Engines engines, Path converted) {
 
   /** The directories of Ingot's cache. It may share its parent with others' files. */
   private static final List<String> CACHES = List.of("known", "used", "bootstrap");
+
+  /** Another run may hold a lock. Without the time of a refresh, older layers would be reused. */
+  private static final Pattern CACHED = Pattern.compile("(?!" + Refreshes.KEY + "|.*\\.lock$).*");
+
+  /** Complete, or left by a conversion that was killed. */
+  private static final Pattern CONVERTED = Pattern.compile("\\p{XDigit}{64}\\.(sif|\\w{6})");
 
   /** Something to remove, and how to. */
   public record Item(String title, Runnable removal) {}
@@ -32,8 +40,8 @@ public record Pruning(Invocation invocation, Engines engines, List<Path> otherCa
     List<Item> items = new ArrayList<>();
     engines.find().ifPresent(engine -> items.addAll(images(engine, limit)));
     Path cache = invocation.environment().cacheDirectory();
-    Stream.concat(CACHES.stream().map(cache::resolve), otherCaches.stream())
-        .forEach(directory -> files(directory, limit).ifPresent(items::add));
+    CACHES.forEach(name -> files(cache.resolve(name), CACHED, limit).ifPresent(items::add));
+    files(converted, CONVERTED, limit).ifPresent(items::add);
     return items;
   }
 
@@ -49,15 +57,14 @@ public record Pruning(Invocation invocation, Engines engines, List<Path> otherCa
         .toList();
   }
 
-  /** A lock file stays, because another run may hold it. */
-  private static Optional<Item> files(Path directory, Instant limit) {
+  private static Optional<Item> files(Path directory, Pattern names, Instant limit) {
     File[] old =
         directory
             .toFile()
             .listFiles(
                 file ->
                     file.lastModified() < limit.toEpochMilli()
-                        && !file.getName().endsWith(".lock"));
+                        && names.matcher(file.getName()).matches());
     if (old == null || old.length == 0) {
       return Optional.empty();
     }

@@ -57,15 +57,6 @@ final class RepositoryDestination implements Destination {
     Descriptor unused = store.putBlob(MediaTypes.EMPTY, "{}".getBytes(UTF_8));
   }
 
-  /** Layers can be split as they leave an engine, but never joined again. */
-  @Override
-  public List<Layers> accepts(boolean fromEngine) {
-    Layers wanted = job.options().layers();
-    return fromEngine && wanted == Layers.PACKAGES
-        ? List.of(Layers.STEPS, wanted)
-        : List.of(wanted);
-  }
-
   @Override
   public Received receive(Image foundation, Optional<StoredImage> base, Optional<Source> built) {
     Layers wanted = job.options().layers();

@@ -6,6 +6,7 @@ import dev.ingot.oci.Platform;
 import dev.ingot.publish.diff.Comparer;
 import dev.ingot.publish.diff.Difference;
 import dev.ingot.publish.diff.DifferenceFormat;
+import dev.ingot.report.format.ReportFile;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.SafeFiles;
 import java.nio.file.Path;
@@ -56,6 +57,7 @@ final class DiffCommand implements Runnable {
     Invocation invocation = ingot.invocation();
     Map<Path, DifferenceFormat> formats = new LinkedHashMap<>();
     reports.forEach(file -> formats.put(file, DifferenceFormat.forFile(file)));
+    reports.forEach(file -> ReportFile.removeOld(file, invocation.progress()));
     Difference difference =
         new Comparer(invocation, ingot.images(), Optional.ofNullable(platform))
             .compare(oldImage, newImage);

@@ -39,8 +39,9 @@ final class PruneCommand implements Callable<Integer> {
   public Integer call() {
     Instant limit = Instant.now().minus(Failure.reading("--older-than", () -> age(olderThan)));
     Invocation invocation = ingot.invocation();
-    List<Path> caches = List.of(ApptainerImage.directory(invocation.environment()));
-    List<Pruning.Item> items = new Pruning(invocation, ingot.engines(), caches).unusedSince(limit);
+    Path converted = ApptainerImage.directory(invocation.environment());
+    List<Pruning.Item> items =
+        new Pruning(invocation, ingot.engines(), converted).unusedSince(limit);
     int exitCode = 0;
     for (Pruning.Item item : items) {
       try {

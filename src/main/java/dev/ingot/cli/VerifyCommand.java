@@ -1,5 +1,6 @@
 package dev.ingot.cli;
 
+import dev.ingot.check.Stage;
 import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.check.suite.ChecksSource;
 import dev.ingot.cli.console.Terminal;
@@ -179,6 +180,12 @@ final class VerifyCommand implements Callable<Integer> {
       deliver(
           Report.of(identity, underTest.checks(), results, checks.required()),
           List.of(this::save, attacher));
+      if (!underTest.checks().suite().canProve(Stage.IMAGE)) {
+        invocation
+            .progress()
+            .note(
+                "The built-in checks prove no stage alone. To publish this image, add a check of your own under \"checks\"");
+      }
     }
   }
 

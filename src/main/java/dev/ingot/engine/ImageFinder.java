@@ -117,7 +117,13 @@ public record ImageFinder(Engines engines, Stores stores, Progress progress) {
       return Optional.empty();
     }
     if (!reference.registry().equals("localhost")) {
-      return engines.find().flatMap(engine -> engine.inspect(name));
+      Optional<EngineImage> image = engines.find().flatMap(engine -> engine.inspect(name));
+      if (image.isEmpty() && !name.contains("/")) {
+        progress.note(
+            "%s has no registry in its name, so it means %s. Ingot's own builds are named localhost/ingot/NAME"
+                .formatted(name, reference));
+      }
+      return image;
     }
     Engine engine = engines.require("finding " + name);
     Optional<EngineImage> image = engine.inspect(name);

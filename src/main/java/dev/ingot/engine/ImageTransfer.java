@@ -2,6 +2,7 @@ package dev.ingot.engine;
 
 import dev.ingot.oci.Digest;
 import dev.ingot.oci.Image;
+import dev.ingot.oci.Reference;
 import dev.ingot.oci.RegistryReference;
 import dev.ingot.oci.archive.Archives;
 import dev.ingot.oci.archive.ExportOptions;
@@ -125,8 +126,12 @@ public final class ImageTransfer {
 
   /** The engine's own pull fetches only the layers that it lacks. */
   private Optional<EngineImage> pull(StoredImage image) {
-    if (!(image.store().origin().withDigest(image.manifest().digest())
-        instanceof RegistryReference reference)) {
+    // Podman finds a mirror by itself, and applies the signature policy of the original name.
+    Reference name =
+        engine.kind() == EngineKind.PODMAN
+            ? image.store().origin().withDigest(image.manifest().digest())
+            : image.reference();
+    if (!(name instanceof RegistryReference reference)) {
       return Optional.empty();
     }
     invocation.progress().note("Pulling " + reference);

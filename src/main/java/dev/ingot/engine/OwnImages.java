@@ -50,7 +50,7 @@ public final class OwnImages {
   Stream<Removable> removable(Listed image) {
     boolean isLeftOver =
         image.tags().isEmpty()
-            && image.digests().stream().noneMatch(ImageFinder::namesRegistry)
+            && image.digests().stream().allMatch(name -> name.startsWith("localhost/"))
             && !Collections.disjoint(image.labels(), LABELS);
     if (isLeftOver) {
       return Stream.of(new Removable(image.id(), image.created()));

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
  * An HTTP request that can be sent more than once.
  *
  * @param followsSeeOther whether a 303 is followed
- * @param fetchedBytes how much the server may have to fetch from elsewhere before it answers
+ * @param fetchedBytes how much the server may have to fetch or move before it answers
  */
 public record Request(
     String method,

@@ -113,7 +113,7 @@ final class InheritanceResolver {
     if (!(root instanceof Mapping file)) {
       throw problems.fatal(
           root.location(),
-          "expected a profile, which starts with \"version: 1\" and \"name: ...\"");
+          "expected a profile, which starts with \"version: 1\" and \"name: ...\". \"ingot init\" writes one");
     }
     // Checked in each file, as a child's version would hide its parent's.
     file.get(ProfileSchema.VERSION.name())

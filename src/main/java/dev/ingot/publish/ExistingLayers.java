@@ -20,11 +20,13 @@ import dev.ingot.system.Failure;
 import dev.ingot.system.Invocation;
 import dev.ingot.system.Json;
 import dev.ingot.system.Workers;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -81,7 +83,8 @@ final class ExistingLayers {
               claimed.entrySet(),
               layer -> {
                 if (isSound(other, layer.getValue())) {
-                  found.put(layer.getKey(), layer.getValue());
+                  // Annotations can tell a partial pull to take other bytes.
+                  found.put(layer.getKey(), layer.getValue().withAnnotations(Map.of()));
                 }
               });
         }
@@ -128,7 +131,12 @@ final class ExistingLayers {
     if (!layer.mediaType().equals(compression.mediaType())) {
       return false;
     }
-    try (InputStream blob = store.openBlob(layer)) {
+    try (InputStream blob = new BufferedInputStream(store.openBlob(layer))) {
+      blob.mark(4);
+      if (!Compression.of(blob.readNBytes(4)).equals(Optional.of(compression))) {
+        return false;
+      }
+      blob.reset();
       LayerDigests.require(image, layer, blob);
       return true;
     } catch (IOException | Failure e) {

@@ -22,11 +22,14 @@ public final class Proof {
             .toList();
   }
 
-  /** A booted machine has files that its image lacks. A VM runs the image stage in a container. */
+  /**
+   * A booted machine has files that its image lacks, and another user has other rights. A VM runs
+   * the image stage in a container.
+   */
   private static boolean canProve(Suite suite, TargetResult run, CheckResult check) {
+    boolean booted = suite.kind() == Kind.BOOTC && run.kind().equals("machine");
     return check.stage() != Stage.IMAGE
-        || suite.kind() != Kind.BOOTC
-        || !run.kind().equals("machine");
+        || !(booted || run.options().contains(TargetResult.ANOTHER_USER));
   }
 
   public boolean proves(Stage stage) {

@@ -41,6 +41,9 @@ public record TargetResult(
   /** How the option {@code --baseline} starts. */
   public static final String BASELINE = "--baseline=";
 
+  /** Among the options of a run that was not as the image's user, as in Apptainer. */
+  public static final String ANOTHER_USER = "as-another-user";
+
   public TargetResult {
     requireNonNull(name, "a target has no name");
     requireNonNull(machine, "a target has no machine");

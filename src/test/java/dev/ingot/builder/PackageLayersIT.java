@@ -25,7 +25,7 @@ class PackageLayersIT {
       """
       version: 1
       name: app
-      base: {from: '%s'}
+      base: {from: '%s', packageManager: apt}
       buildEnv: {PIP_DEFAULT_TIMEOUT: 180}
       packages: [%s]
       pip: [six==%s]
@@ -57,7 +57,10 @@ class PackageLayersIT {
                 .expect(0)
                 .stdout())
         .contains(
-            "+ jq (deb)", "~ six (pip)  1.16.0 -> 1.17.0", "~ env RELEASE", "Checks: 1 changed")
+            "+ jq (deb)",
+            "~ six (pip)  1.16.0 -> 1.17.0",
+            "~ env RELEASE",
+            "~ python: requirements")
         .doesNotContain("nano (deb)");
     assertThat(directory.resolve("notes.md"))
         .content()
@@ -71,6 +74,51 @@ class PackageLayersIT {
     assertThat(download.path("bytes").asLong())
         .isBetween(100_000L, (download.path("totalBytes").asLong() - base) / 8);
     assertThat(download.path("totalLayers").asInt()).isBetween(20, 99);
+  }
+
+  @Test
+  void rpmsFilesKeepTheirTimesInALayerOfTheirOwn() {
+    Fixtures.write(
+        directory.resolve("context/big.spec"),
+        """
+        Name: big
+        Version: 1
+        Release: 1
+        Summary: A test
+        License: MIT
+        BuildArch: noarch
+        %description
+        %install
+        mkdir -p %{buildroot}/opt && head -c 2000000 /dev/zero >%{buildroot}/opt/big && touch -d 2020-01-01 %{buildroot}/opt/big
+        %files
+        /opt/big
+        """);
+    Shell.output(
+        "rpmbuild", "-bb", "--define", "_topdir " + directory, directory + "/context/big.spec");
+    Fixtures.write(
+        directory.resolve("p.yaml"),
+        """
+        version: 1
+        name: with-rpm
+        base: {from: '%s'}
+        files: {/big.rpm: {from: RPMS/noarch/big-1-1.noarch.rpm, early: true}}
+        run: rpm --install --force-debian /big.rpm
+        checks: {unchanged: {type: command, run: rpm --verify big}}
+        """
+            .formatted(Bases.debianWith("dnf", "rpm")));
+    Ingot ingot = Ingot.in(directory).on(EngineRig.podman());
+
+    String image =
+        ingot
+            .run("build", "p.yaml", "--push", "oci:out", "--tag", "localhost/with-rpm")
+            .reference();
+
+    ingot.run("verify", image, "--only", "unchanged").expect(0);
+    assertThat(
+            EngineRig.podman()
+                .cli("history", "--no-trunc", "--format={{.CreatedBy}}", "localhost/with-rpm")
+                .lines())
+        .contains("ingot build: big.noarch");
   }
 
   @Test

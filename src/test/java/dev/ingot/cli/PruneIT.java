@@ -38,10 +38,12 @@ class PruneIT {
       image = ingot.run("build", "p.yaml").reference();
     }
     ingot.run("verify", image, "--only", "start").expect(0);
-    Path converted = directory.resolve("apptainer/ingot/image.sif");
+    Path converted = directory.resolve("apptainer/ingot/" + "0".repeat(64) + ".sif");
+    Path beside = converted.resolveSibling("ingot.yaml");
+    Path refreshed = ingot.home().resolve("cache/known/refreshed-0");
     Path stale = ingot.home().resolve("cache/known/stale");
     Path notOurs = ingot.home().resolve("cache/notes.txt");
-    for (Path file : List.of(converted, stale, notOurs)) {
+    for (Path file : List.of(converted, beside, refreshed, stale, notOurs)) {
       Fixtures.write(file, "x");
       Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(15))));
     }
@@ -60,7 +62,7 @@ class PruneIT {
         .containsExactly("localhost/ingot/p");
     assertThat(engine.run(image, "ls /new")).contains("/new");
     assertThat(Shell.output("find", ingot.home() + "/state")).isEqualTo(results);
-    assertThat(notOurs).exists();
+    assertThat(List.of(notOurs, beside, refreshed)).allMatch(Files::exists);
   }
 
   @Test

@@ -11,9 +11,11 @@ import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A throw-away root and its server certificates, fit for strict verifiers. All files are PEM. */
 public final class TestCa {
@@ -65,35 +67,25 @@ public final class TestCa {
         Arrays.stream(names)
             .map(name -> (name.matches("[\\d.]+") ? "IP:" : "DNS:") + name)
             .collect(Collectors.joining(","));
-    return issue(
-        names[0],
-        "-CA",
-        root.certificate().toString(),
-        "-CAkey",
-        root.key().toString(),
-        "-addext",
-        "basicConstraints=critical,CA:FALSE",
-        "-addext",
-        "keyUsage=critical,digitalSignature",
-        "-addext",
-        "extendedKeyUsage=serverAuth",
-        "-addext",
-        "subjectAltName=" + alternatives);
+    return signed(
+        names[0], EC_KEY, "extendedKeyUsage=serverAuth", "subjectAltName=" + alternatives);
   }
 
   /** A client's certificate. {@code algorithm} is as for {@code openssl req -newkey}. */
   public Pair client(String algorithm) {
-    return issue(
-        "client",
-        algorithm.equals("ec") ? EC_KEY : List.of("-newkey", algorithm),
-        "-CA",
-        root.certificate().toString(),
-        "-CAkey",
-        root.key().toString(),
-        "-addext",
-        "basicConstraints=critical,CA:FALSE",
-        "-addext",
-        "extendedKeyUsage=clientAuth");
+    List<String> key = algorithm.equals("ec") ? EC_KEY : List.of("-newkey", algorithm);
+    return signed("client", key, "extendedKeyUsage=clientAuth");
+  }
+
+  private Pair signed(String commonName, List<String> key, String... extensions) {
+    List<String> options =
+        new ArrayList<>(
+            List.of("-CA", root.certificate().toString(), "-CAkey", root.key().toString()));
+    Stream.concat(
+            Stream.of("basicConstraints=critical,CA:FALSE", "keyUsage=critical,digitalSignature"),
+            Stream.of(extensions))
+        .forEach(extension -> options.addAll(List.of("-addext", extension)));
+    return issue(commonName, key, options.toArray(String[]::new));
   }
 
   private Pair issue(String commonName, String... options) {

@@ -21,7 +21,10 @@ final class BuildErrorClassifier {
               "You don't have enough free space",
               "more space needed on the"),
           new Cause(
-              "A server's certificate is not trusted. If a proxy intercepts TLS, give its root with --ca FILE, or under trust.certificates if the image needs it too.",
+              "The engine pulls the images in FROM itself, and does not use --ca or trust. Copy the registry's CA to /etc/containers/certs.d/HOST/ca.crt, or for Docker to /etc/docker/certs.d/HOST/ca.crt.",
+              "(creating build container|initializing source docker://|failed to resolve source metadata|failed to create LLB definition).*x509: "),
+          new Cause(
+              "A server's certificate is not trusted. If a proxy intercepts TLS, give its root with --ca FILE, or under trust.certificates if the image needs it too. A Containerfile's RUN gets it from the secret ingot-ca-bundle.",
               "CERTIFICATE_VERIFY_FAILED",
               "certificate verification failed",
               "(Invalid|invalid peer )Certificate\\W+UnknownIssuer",

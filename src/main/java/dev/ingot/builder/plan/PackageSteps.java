@@ -4,6 +4,7 @@ import dev.ingot.check.inventory.PackageManager;
 import dev.ingot.check.inventory.PackageSpec;
 import dev.ingot.profile.Profile;
 import dev.ingot.profile.Repository;
+import dev.ingot.system.Failure;
 import dev.ingot.system.Text;
 import dev.ingot.yaml.Located;
 import java.util.HashMap;
@@ -103,6 +104,18 @@ final class PackageSteps {
   }
 
   private static PackageManager manager(Profile profile) {
-    return profile.base().packageManager().orElseThrow();
+    // Only a profile with no base passes validation without one.
+    return profile
+        .base()
+        .packageManager()
+        .orElseThrow(
+            () ->
+                Failure.input(
+                    "%s: packages are installed before the Containerfile, so they need a base. Add base.from and base.packageManager, and start the Containerfile with FROM ${BASE}, or install them in it"
+                        .formatted(
+                            profile
+                                .containerfile()
+                                .map(it -> it.file().location().toString())
+                                .orElse(profile.name()))));
   }
 }

@@ -61,7 +61,7 @@ final class TrustEntries {
       progress.warn(
           location
               + ": the base has no public roots, so the image will trust these certificates alone."
-              + " Add ca-certificates to \"packages\" to have both");
+              + " To have both, install ca-certificates, under \"packages\" or in your Containerfile");
     } else if (bundle.charAt(bundle.length() - 1) != '\n') {
       bundle.append('\n');
     }

@@ -17,6 +17,7 @@ import dev.ingot.system.Text;
 import dev.ingot.yaml.ListSchema;
 import dev.ingot.yaml.ScalarSchema;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +111,13 @@ public record BootcCheck(
           "bootc container lint failed: " + String.join(" ", errors),
           "Run bootc container lint in the image.");
     }
-    String quote = lint.isEmpty() ? kernels(output) : String.join("\n", lint);
+    // The console shows the end of the evidence, so the warnings themselves go last.
+    String quote =
+        lint.isEmpty()
+            ? kernels(output)
+            : lint.stream()
+                .sorted(Comparator.comparing(line -> line.startsWith("Lint warning: ")))
+                .collect(joining("\n"));
     Finding finding = faults.finding().orElseGet(() -> lintResult(output, lint).quoting(quote));
     return IneffectiveFiles.in(output)
         .filter(warning -> finding.status().passed())

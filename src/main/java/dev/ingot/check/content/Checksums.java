@@ -156,7 +156,7 @@ public final class Checksums {
   private Finding explain(Finding finding, List<Damage> found) {
     return finding
         .remedy(
-            "Fix the step that removes or overwrites these files. If that is intended, list them"
+            "A step or the base removed or overwrote these files. If that is intended, list them"
                 + " under this check's \"allow\".")
         .quoting(
             Stream.concat(unknown.stream(), found.stream().map(Damage::toString))

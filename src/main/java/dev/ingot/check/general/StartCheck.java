@@ -74,7 +74,10 @@ public record StartCheck(List<String> command) implements BuiltInCheck {
     if (!output.has("end")
         || !output.has("user")
         || directory.isEmpty()
-        || programs.size() + faults.size() != StartCommand.filesOf(command).size()) {
+        || programs.size() + faults.size()
+            != StartCommand.filesOf(command).stream()
+                .filter(file -> file.use() != StartCommand.Use.WRAPPED)
+                .count()) {
       return Finding.error("cannot inspect the image's command: %s", output.errorLine());
     }
     String where =
@@ -85,6 +88,13 @@ public record StartCheck(List<String> command) implements BuiltInCheck {
       findings.add(
           Finding.warn("it starts %s, which that user cannot enter", where)
               .remedy("Change the directory's mode or owner, or \"workdir\"."));
+    }
+    // The wrapper may first change PATH or the directory, so this is not certain.
+    for (List<String> row : output.rows("unwrapped", 2)) {
+      findings.add(
+          Finding.warn(
+                  "%s passes %s to exec, but the image has no such program", row.get(0), row.get(1))
+              .remedy(INSTALL));
     }
     for (List<String> row : output.rows("closed", 2)) {
       findings.add(

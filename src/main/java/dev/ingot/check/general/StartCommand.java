@@ -11,7 +11,9 @@ final class StartCommand {
   enum Use {
     EXEC,
     SHELL,
-    SCRIPT
+    SCRIPT,
+    /** The first argument of the file before it, which may be a wrapper that runs it. */
+    WRAPPED
   }
 
   /** A program or a script, as the command line writes it. */
@@ -78,6 +80,8 @@ final class StartCommand {
           .limit(1)
           .filter(word -> word.matches("[^-].*\\.\\w+"))
           .forEach(script -> files.add(new Needed(Use.SCRIPT, script)));
+    } else if (!arguments.isEmpty() && arguments.get(0).matches("[\\w./][\\w./+-]*")) {
+      files.add(new Needed(Use.WRAPPED, arguments.get(0)));
     }
   }
 }

@@ -35,7 +35,6 @@ final class BlobUpload {
   private final Supplier<InputStream> content;
   private final String action;
   private int attempts;
-  private boolean chunksRefused;
   private Optional<String> tooLarge = Optional.empty();
 
   BlobUpload(
@@ -67,12 +66,10 @@ final class BlobUpload {
     if (attempts++ > 0 && isStored(client, blob, action)) {
       return true;
     }
-    boolean keepsFailing = attempts > ATTEMPTS_BEFORE_CHUNKS && blob.size() > CHUNK_BYTES;
-    if (tooLarge.isEmpty() && keepsFailing && !chunksRefused) {
-      chunksRefused = inChunks().isPresent();
-      if (!chunksRefused) {
-        return true;
-      }
+    // The failures may have had another cause, so every other attempt is still in one request.
+    boolean keepsFailing = attempts > ATTEMPTS_BEFORE_CHUNKS && attempts % 2 == 1;
+    if (tooLarge.isEmpty() && keepsFailing && blob.size() > CHUNK_BYTES && tryChunks()) {
+      return true;
     }
     if (tooLarge.isEmpty() && inOneRequest()) {
       return true;
@@ -84,6 +81,14 @@ final class BlobUpload {
               .formatted(action, tooLarge.orElseThrow(), refusal.get()));
     }
     return true;
+  }
+
+  private boolean tryChunks() throws IOException {
+    try {
+      return inChunks().isEmpty();
+    } catch (Failure refusal) {
+      return false; // If it was not about chunks, the single request meets it too.
+    }
   }
 
   /** False if the blob is too large for that. */
@@ -130,7 +135,7 @@ final class BlobUpload {
         }
       }
     }
-    try (Response finished = send(finishing(last))) {
+    try (Response finished = send(finishing(last).waitingForFetchOf(blob.size()))) {
       return finished.succeeded() ? Optional.empty() : Optional.of(finished.describe());
     }
   }

@@ -39,7 +39,7 @@ public final class RegistriesConf {
   public RegistriesConf(Invocation invocation) {
     for (Path file : files(invocation.environment())) {
       for (JsonNode table : read(file, invocation.progress()).path("registry")) {
-        String prefix = table.path("prefix").asText(table.path("location").asText());
+        String prefix = text(table, "prefix").orElse(table.path("location").asText());
         byPrefix.put(prefix.replaceFirst("/+$", ""), new Entry(table, file));
       }
     }
@@ -72,13 +72,18 @@ public final class RegistriesConf {
     return Stream.concat(mirrors, Stream.of(entry.table()))
         .map(
             table -> {
-              String location = table.path("location").asText(name.substring(0, matched));
+              String location = text(table, "location").orElse(name.substring(0, matched));
               String moved = location.replaceFirst("/+$", "") + name.substring(matched);
               return new Source(
                   Failure.reading(entry.file().toString(), () -> RegistryReference.parse(moved)),
                   table.path("insecure").asBoolean());
             })
         .toList();
+  }
+
+  /** An empty value counts as absent. */
+  private static Optional<String> text(JsonNode table, String key) {
+    return Optional.of(table.path(key).asText()).filter(value -> !value.isEmpty());
   }
 
   /** How much of the image's name a prefix stands for, or 0. */

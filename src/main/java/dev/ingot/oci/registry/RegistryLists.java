@@ -13,6 +13,7 @@ import dev.ingot.oci.Digest;
 import dev.ingot.oci.Documents;
 import dev.ingot.oci.Manifest;
 import dev.ingot.oci.RegistryReference;
+import dev.ingot.oci.store.Referrers;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Json;
 import java.io.IOException;
@@ -118,7 +119,7 @@ final class RegistryLists {
   private boolean lacksApi(Authenticator.Refused refused, Digest subject) {
     return refused.lacksChallenge()
         && (String.valueOf(refused.getMessage()).contains("un-recognized request")
-            || !tags("sha256-" + subject.hex() + ".").isEmpty());
+            || tags("sha256-" + subject.hex() + ".").stream().anyMatch(Referrers::isOwnTag));
   }
 
   private <T> Optional<List<T>> all(

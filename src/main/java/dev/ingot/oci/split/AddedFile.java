@@ -24,6 +24,9 @@ final class AddedFile {
 
   boolean keepsTime;
 
+  /** Whether the steps also added its compiled Python file. */
+  boolean isCompiled;
+
   AddedFile(FileChannel tar, long position, TarHeader header) {
     this.tar = tar;
     this.position = position;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import com.google.common.primitives.Longs;
 import dev.ingot.oci.layer.FileIndex;
 import dev.ingot.system.Failure;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,6 +37,9 @@ final class Owners {
       Pattern.compile("(.*)/([^/-]+)-[^/]*\\.dist-info/RECORD");
   private static final Pattern COMPILED =
       Pattern.compile("(.*)/__pycache__/([^/]+?)\\.[^./]+(?:\\.opt-\\d)?\\.pyc|(.*)/([^/]+)\\.pyc");
+  private static final Pattern RPM_ROW =
+      Pattern.compile("([^\t]+)\t(\\d{1,18})\t(\\d{1,18})\t(.+)", Pattern.DOTALL);
+  private static final int RPM_GHOST = 64;
   private static final String DPKG_INFO = "/var/lib/dpkg/info/";
   private static final Splitter LINES = Splitter.on('\n').omitEmptyStrings();
   private static final int MAX_LIST_BYTES = 32 << 20;
@@ -73,14 +76,16 @@ final class Owners {
     for (Map.Entry<String, AddedFile> entry : files.entrySet()) {
       if (entry.getKey().endsWith(".pyc")) {
         followSource(entry.getKey(), entry.getValue());
-      } else if (entry.getKey().endsWith(".py") && inBase.test(entry.getKey())) {
-        entry.getValue().keepsTime = true; // Its compiled file may be in the base.
       }
     }
+    // The compiled file of such a source may be in the base.
+    files.forEach(
+        (path, file) ->
+            file.keepsTime |= path.endsWith(".py") && !file.isCompiled && inBase.test(path));
     files.forEach((path, file) -> own(file, standIn(path, file)));
   }
 
-  /** dpkg writes a package's list as it unpacks it, and keeps its scripts beside that. */
+  /** dpkg writes a package's list as it unpacks it, so an older file has the package's own time. */
   private void readDpkg() throws IOException {
     Map<String, AddedFile> info = changes.added.subMap(DPKG_INFO, DPKG_INFO + Character.MAX_VALUE);
     for (Map.Entry<String, AddedFile> entry : info.entrySet()) {
@@ -88,17 +93,17 @@ final class Owners {
       own(entry.getValue(), owner);
       if (entry.getKey().endsWith(".list")) {
         for (String path : linesOf(entry.getValue())) {
-          claim(path, owner, entry.getValue().time);
+          claim(path, owner, time -> time < entry.getValue().time);
         }
       }
     }
   }
 
+  /** A ghost is a file that a package only reserves, such as a database, a log or the initramfs. */
   private void readRpmRow(String row) {
-    String[] fields = new String(row.getBytes(UTF_8), ISO_8859_1).split("\t", 3);
-    Long installed = fields.length == 3 ? Longs.tryParse(fields[1]) : null;
-    if (installed != null) {
-      claim(fields[2], fields[0], installed);
+    Matcher fields = RPM_ROW.matcher(new String(row.getBytes(UTF_8), ISO_8859_1));
+    if (fields.matches() && (Long.parseLong(fields.group(2)) & RPM_GHOST) == 0) {
+      claim(fields.group(4), fields.group(1), time -> time == Long.parseLong(fields.group(3)));
     }
   }
 
@@ -113,18 +118,17 @@ final class Owners {
           name = name.substring(1, name.length() - 1).replace("\"\"", "\"");
         }
         String file = name.startsWith("/") ? name : distribution.group(1) + "/" + name;
-        claim(file, "pip:" + distribution.group(2), Long.MIN_VALUE);
+        claim(file, "pip:" + distribution.group(2), time -> false);
       }
     }
   }
 
-  /** A file that is older than its package's installation has the time that the package gave it. */
-  private void claim(String listed, String owner, long installed) {
+  private void claim(String listed, String owner, LongPredicate isPackagesTime) {
     String directory = realDirectories.computeIfAbsent(FileIndex.parentOf(listed), this::resolve);
     AddedFile file = files.get(directory + "/" + Changes.nameOf(listed));
     if (file != null && !file.isDirectory) {
       own(file, owner);
-      file.keepsTime |= file.time < installed;
+      file.keepsTime |= isPackagesTime.test(file.time);
     }
   }
 
@@ -135,12 +139,14 @@ final class Owners {
       return;
     }
     int first = parts.group(1) == null ? 3 : 1;
-    AddedFile source = files.get(parts.group(first) + "/" + parts.group(first + 1) + ".py");
+    AddedFile source =
+        files.get(resolve(parts.group(first) + "/" + parts.group(first + 1) + ".py"));
     if (source != null) {
       byte[] head = compiled.head(8);
       boolean recordsHash =
           head.length == 8 && (head[4] & ~2) == 1 && (head[5] | head[6] | head[7]) == 0;
       source.keepsTime |= !recordsHash;
+      source.isCompiled = true;
       if (source.owner != null) {
         own(compiled, source.owner);
       }
@@ -154,7 +160,7 @@ final class Owners {
     if (!file.isDirectory && INITRAMFS_PATH.matcher(path).matches()) {
       return INITRAMFS;
     }
-    if (file.size >= LARGE_FILE_BYTES) {
+    if (file.size >= LARGE_FILE_BYTES && !RPM_DATABASE.matcher(path).matches()) {
       return path;
     }
     if (file.isDirectory || CHANGING_PATH.matcher(path).lookingAt()) {
@@ -173,11 +179,11 @@ final class Owners {
   }
 
   /** Packages list /bin/sh, which is /usr/bin/sh where /bin is a link. */
-  private String resolve(String directory) {
+  private String resolve(String path) {
     try {
-      return index.resolve(directory);
+      return index.resolve(path);
     } catch (Failure loop) {
-      return directory;
+      return path;
     }
   }
 

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 
 /**
  * Decides which files share a layer. The largest owners get a layer each. Every other goes into the
- * layer that a hash of its name picks, so adding, updating or removing one owner moves no other.
+ * layer that a hash of its name picks, so adding, updating or removing one owner moves no other,
+ * but for the one that a larger owner displaces from a layer of its own.
  */
 final class Packing {
 

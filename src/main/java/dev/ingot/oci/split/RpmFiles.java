@@ -11,7 +11,10 @@ public interface RpmFiles {
 
   /** The arguments of {@code rpm} that print the rows. */
   List<String> QUERY =
-      List.of("-qa", "--queryformat", "[%{=NAME}.%{=ARCH}\\t%{=INSTALLTIME}\\t%{FILENAMES}\\n]");
+      List.of(
+          "-qa",
+          "--queryformat",
+          "[%{=NAME}.%{=ARCH}\\t%{FILEFLAGS}\\t%{FILEMTIMES}\\t%{FILENAMES}\\n]");
 
   void forEachRow(Consumer<String> rows);
 }

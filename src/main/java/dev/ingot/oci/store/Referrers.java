@@ -146,7 +146,8 @@ public final class Referrers {
     return sharedTag + "." + referrer.hex().substring(0, ID_DIGITS);
   }
 
-  private boolean isOwnTag(String tag) {
+  /** Unlike the tags of signatures, which start the same. */
+  public static boolean isOwnTag(String tag) {
     return tag.matches(".*\\.[0-9a-f]{" + ID_DIGITS + "}");
   }
 

@@ -41,14 +41,14 @@ public record Comparer(Invocation invocation, ImageFinder finder, Optional<Platf
       Contents after = Contents.of(to.config(), sbom(newName, newImage));
       return new Difference(
           Difference.VERSION,
-          new Difference.Side(oldName, from.configDigest()),
-          new Difference.Side(newName, to.configDigest()),
+          Difference.Side.of(oldName, oldImage),
+          Difference.Side.of(newName, newImage),
           download(from, to, oldImage instanceof StoredImage && newImage instanceof StoredImage),
           Difference.Change.between(before.kernel(), after.kernel()),
           Difference.Change.between(before.modules(), after.modules()),
           Difference.Change.between(before.packages(), after.packages()),
           Difference.Change.between(before.configuration(), after.configuration()),
-          Difference.Change.between(before.checks(), after.checks()));
+          before.checkChangesTo(after));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.ingot.oci.ImageConfig;
 import dev.ingot.publish.sbom.Sbom;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Json;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,9 +22,9 @@ record Contents(
     Map<String, String> modules,
     Map<String, String> packages,
     Map<String, String> configuration,
-    Map<String, String> checks) {
+    Map<String, JsonNode> checks) {
 
-  private static final Pattern MODULE_PATH = Pattern.compile(".*/lib/modules/([^/]+)/([^/]+).*");
+  private static final Pattern MODULE_PATH = Pattern.compile(".*/lib/modules/([^/]+)/.*");
 
   /** Labels that say how the image was made, and that other sections cover. */
   private static final Pattern BOOKKEEPING =
@@ -40,6 +41,26 @@ record Contents(
     return contents;
   }
 
+  /** A check that both have is compared key by key. */
+  List<Difference.Change> checkChangesTo(Contents after) {
+    return Difference.Change.between(checksBeside(after), after.checksBeside(this));
+  }
+
+  private Map<String, String> checksBeside(Contents other) {
+    Map<String, String> values = new HashMap<>();
+    checks.forEach(
+        (id, check) -> {
+          if (other.checks.containsKey(id)) {
+            check
+                .properties()
+                .forEach(key -> values.put(id + ": " + key.getKey(), text(key.getValue())));
+          } else {
+            values.put(id, text(check));
+          }
+        });
+    return values;
+  }
+
   private void addComponent(JsonNode component) {
     String name = component.path("name").asText();
     String version = component.path("version").asText("");
@@ -50,19 +71,23 @@ record Contents(
               .asText()
               .replaceFirst("^pkg:(\\w+)/.*", "$1")
               .replace("pypi", "pip");
-      add(packages, ecosystem.isEmpty() ? name : "%s (%s)".formatted(name, ecosystem), version);
+      // One name may be installed several times, such as in two Python environments.
+      packages.merge(
+          ecosystem.isEmpty() ? name : "%s (%s)".formatted(name, ecosystem),
+          version,
+          (first, next) -> first + ", " + next);
       return;
     }
     Matcher path = MODULE_PATH.matcher(component.at("/properties/0/value").asText());
     if (path.matches()) {
       add(kernel, "version", path.group(1));
     }
-    // A kernel has thousands of its own, and most state no version.
-    boolean ofKernel = path.matches() && path.group(2).equals("kernel");
-    add(modules, name, ofKernel ? "the kernel's own" : version.isEmpty() ? "no version" : version);
+    // A kernel has thousands of its own, which state no version or the kernel's.
+    boolean hasOwnVersion =
+        !version.isEmpty() && !(path.matches() && version.equals(path.group(1)));
+    add(modules, name, hasOwnVersion ? version : "no version of its own");
   }
 
-  /** One name may be installed several times, such as in two Python environments. */
   private static void add(Map<String, String> section, String name, String version) {
     section.merge(
         name,
@@ -99,7 +124,7 @@ record Contents(
     label
         .path("checks")
         .properties()
-        .forEach(check -> checks.put(check.getKey(), text(check.getValue())));
+        .forEach(check -> checks.put(check.getKey(), check.getValue()));
     label.properties().stream()
         .filter(key -> !Set.of("version", "checks").contains(key.getKey()))
         .forEach(key -> configuration.put(key.getKey(), text(key.getValue())));

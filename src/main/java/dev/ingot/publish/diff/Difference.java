@@ -2,6 +2,8 @@ package dev.ingot.publish.diff;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.ingot.oci.Digest;
+import dev.ingot.oci.Image;
+import dev.ingot.oci.store.StoredImage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +25,15 @@ public record Difference(
 
   static final int VERSION = 1;
 
-  /** One of the two images. */
-  public record Side(String reference, Digest configDigest) {}
+  /** One of the two images. One that is only in an engine has no {@code digest}. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Side(String reference, @Nullable Digest digest, Digest configDigest) {
+
+    static Side of(String reference, Image image) {
+      Digest digest = StoredImage.from(image).map(it -> it.manifest().digest()).orElse(null);
+      return new Side(reference, digest, image.configDigest());
+    }
+  }
 
   /** What a host that has the old image must fetch of the new one, and all of the new one. */
   public record Download(long bytes, int layers, long totalBytes, int totalLayers) {}

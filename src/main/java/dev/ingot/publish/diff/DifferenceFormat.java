@@ -3,6 +3,7 @@ package dev.ingot.publish.diff;
 import static dev.ingot.report.format.MarkdownFormat.escape;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.ingot.publish.diff.Difference.Change;
 import dev.ingot.system.Failure;
 import dev.ingot.system.Json;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A difference as plain text, as Markdown for release notes, or as JSON. */
@@ -47,7 +49,9 @@ public enum DifferenceFormat {
         .forEach(
             (title, changes) -> {
               out.append("\n%s: %s\n".formatted(title, tally(changes)));
-              changes.forEach(change -> out.append("  ").append(line(change)).append('\n'));
+              changes.forEach(
+                  change ->
+                      out.append("  ").append(line(fromFirstDifference(change))).append('\n'));
             });
     return out.append('\n').append(summary(difference)).append('\n').toString();
   }
@@ -73,13 +77,30 @@ public enum DifferenceFormat {
               out.append(
                   "\n## %s\n\n%s.\n\n| Name | Before | After |\n|---|---|---|\n"
                       .formatted(title, tally(changes)));
-              for (Change change : changes) {
+              for (Change change :
+                  Lists.transform(changes, DifferenceFormat::fromFirstDifference)) {
                 out.append(
                     "| %s | %s | %s |\n"
                         .formatted(escape(change.name()), cell(change.from()), cell(change.to())));
               }
             });
     return out.toString();
+  }
+
+  /** Long values are shortened, which must not cut out the change. */
+  private static Change fromFirstDifference(Change change) {
+    int same = StringUtils.indexOfDifference(change.from(), change.to());
+    if (change.from() == null
+        || change.to() == null
+        || same < MAX_VALUE_CHARS / 3
+        || Math.max(change.from().length(), change.to().length()) <= MAX_VALUE_CHARS) {
+      return change;
+    }
+    int start = same - MAX_VALUE_CHARS / 6;
+    return new Change(
+        change.name(),
+        "[...] " + change.from().substring(start),
+        "[...] " + change.to().substring(start));
   }
 
   private static String cell(@Nullable String value) {
@@ -91,9 +112,10 @@ public enum DifferenceFormat {
   }
 
   private static String side(Difference.Side side) {
-    String name =
-        Text.oneLine(side.reference()).replaceFirst("(@sha256:\\p{XDigit}{12})\\p{XDigit}+", "$1");
-    return "%s (config %s)".formatted(name, side.configDigest().shortHex());
+    String name = Text.oneLine(side.reference()).replaceFirst("@sha256:.*", "");
+    return side.digest() == null
+        ? "%s (config %s)".formatted(name, side.configDigest().shortHex())
+        : name + "@" + side.digest();
   }
 
   private static String tally(List<Change> changes) {

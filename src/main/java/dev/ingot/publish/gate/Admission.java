@@ -3,6 +3,7 @@ package dev.ingot.publish.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ingot.check.Kind;
 import dev.ingot.check.Stage;
 import dev.ingot.check.suite.ChecksLabel;
 import dev.ingot.check.suite.ChecksSource;
@@ -16,6 +17,7 @@ import dev.ingot.publish.AttachedArtifact;
 import dev.ingot.publish.Attachments;
 import dev.ingot.publish.gate.Results.Result;
 import dev.ingot.publish.sbom.Sbom;
+import dev.ingot.report.Proof;
 import dev.ingot.report.Report;
 import dev.ingot.report.TargetResult;
 import dev.ingot.system.Failure;
@@ -30,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Decides whether one image may be published: collects its {@link Results}, asks the {@link Gate},
@@ -147,7 +150,11 @@ public record Admission(
       String nextStep =
           runs.isEmpty()
               ? "No result is known for this image. Results belong to a digest, so a rebuilt tag must be verified again."
-              : "Fix what failed, and verify what is unproven: a bootc image's image stage needs --on container or vm, boot needs --on vm, and hardware --on host or a fleet.";
+              : "Fix what failed, and verify what is unproven: "
+                  + targetsForStages(label.suite().kind());
+      if (!label.suite().canProve(Stage.IMAGE) && objections.size() == 1) {
+        throw Failure.image("The gate is closed for %s: %s".formatted(name, objections.get(0)));
+      }
       String source =
           results.key().isPresent()
               ? "Only the results of \"ingot verify --attach --sign\" count."
@@ -161,8 +168,23 @@ public record Admission(
                   nextStep,
                   source));
     }
+    Proof proof = new Proof(label.suite(), runs);
+    Stream.of(Stage.BOOT, Stage.HARDWARE)
+        .filter(stage -> label.suite().canProve(stage) && !proof.proves(stage))
+        .forEach(
+            stage ->
+                progress()
+                    .note(
+                        "The %s stage is unproven, but not required. To require it, add it to publish.require"
+                            .formatted(stage)));
     warn(
         "the latest run of some checks did not pass, for no known fault of " + name, gate.doubts());
+  }
+
+  private static String targetsForStages(Kind kind) {
+    return kind == Kind.BOOTC
+        ? "the image stage needs --on container or vm, boot needs --on vm, and hardware --on host or a fleet."
+        : "the hardware stage needs --on host or a fleet, on machines that have the cards.";
   }
 
   /** The runs by the digest of their checks, without those of ignored machines. */

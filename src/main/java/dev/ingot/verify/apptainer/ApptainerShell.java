@@ -9,6 +9,8 @@ import dev.ingot.check.Probe;
 import dev.ingot.check.Stage;
 import dev.ingot.check.general.StartCheck;
 import dev.ingot.oci.store.StoredImage;
+import dev.ingot.report.TargetResult;
+import dev.ingot.system.Resources;
 import dev.ingot.verify.ContainerShell;
 import dev.ingot.verify.HardwareInputs;
 import dev.ingot.verify.probe.Shell;
@@ -32,11 +34,7 @@ record ApptainerShell(
     Function<List<String>, Shell> shells, StoredImage image, String file, boolean root)
     implements ContainerShell {
 
-  /** Sites set these to mount their own directories, which could hide what an image lacks. */
-  private static final List<String> MOUNT_VARIABLES =
-      Stream.of("APPTAINER_", "SINGULARITY_")
-          .flatMap(prefix -> Stream.of("BIND", "BINDPATH", "MOUNT", "OVERLAY").map(prefix::concat))
-          .toList();
+  private static final String OPTION = "--engine=apptainer";
 
   /** Root gets what Podman would give it, and not every capability of the machine. */
   private static final List<String> AS_ROOT =
@@ -71,7 +69,7 @@ record ApptainerShell(
     if (check.stage() != Stage.IMAGE) {
       return Optional.empty();
     }
-    if (check.check() instanceof StartCheck && !(root && image.runsAsRoot())) {
+    if (check.check() instanceof StartCheck && !isImagesUser()) {
       return Optional.of(
           Finding.skip("needs Podman or Docker: Apptainer ignores the image's user"));
     }
@@ -83,7 +81,11 @@ record ApptainerShell(
 
   @Override
   public List<String> options() {
-    return List.of("--engine=apptainer");
+    return isImagesUser() ? List.of(OPTION) : List.of(OPTION, TargetResult.ANOTHER_USER);
+  }
+
+  private boolean isImagesUser() {
+    return root && image.runsAsRoot();
   }
 
   private static List<String> forCards(Cards cards, OptionalInt maxCards) {
@@ -104,9 +106,10 @@ record ApptainerShell(
   }
 
   private Shell shell(List<String> options) {
-    List<String> command = new ArrayList<>(List.of("env"));
-    MOUNT_VARIABLES.forEach(name -> command.addAll(List.of("-u", name)));
-    command.addAll(List.of("apptainer", "--quiet", "exec", "--contain", "--cleanenv", "--pid"));
+    String script = Resources.text(ApptainerShell.class, "exec.sh");
+    List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", script, "apptainer"));
+    command.addAll(List.of("--contain", "--cleanenv", "--pid", "--no-rocm"));
+    command.addAll(options.contains("--nv") ? List.of() : List.of("--no-nv"));
     command.addAll(List.of("--no-init", "--no-eval", "--no-umask", "--writable-tmpfs"));
     command.add("--no-mount=hostfs,bind-paths,home,tmp,cwd");
     command.add(bind("/etc/hosts", "/etc/hosts", true));

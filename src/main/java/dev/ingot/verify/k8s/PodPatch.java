@@ -29,19 +29,31 @@ import java.util.stream.Stream;
  */
 record PodPatch(Invocation invocation, PodOptions.Patch patch) {
 
+  /** A session ends by killing process 1, which must be its own container's. */
   private static final List<String> FIXED_IN_POD =
       List.of(
           "/kind",
           "/metadata/name",
           "/metadata/namespace",
           "/spec/nodeName",
-          "/spec/securityContext/runAsUser");
+          "/spec/hostPID",
+          "/spec/shareProcessNamespace",
+          "/spec/securityContext/runAsUser",
+          "/spec/securityContext/runAsGroup");
+
   private static final List<String> FIXED_IN_EVERY_CONTAINER =
-      List.of("/image", "/command", "/args", "/workingDir", "/lifecycle");
+      List.of(
+          "/image",
+          "/command",
+          "/args",
+          "/workingDir",
+          "/lifecycle",
+          "/securityContext/runAsUser",
+          "/securityContext/runAsGroup");
 
   /** The image's own checks must see the image alone. */
   private static final List<String> FIXED_WITHOUT_HARDWARE =
-      List.of("/env", "/envFrom", "/volumeMounts", "/securityContext/runAsUser");
+      List.of("/env", "/envFrom", "/volumeMounts", "/securityContext");
 
   /** Fails once for what would fail on every node. */
   void validate() {
@@ -59,6 +71,11 @@ record PodPatch(Invocation invocation, PodOptions.Patch patch) {
   ObjectNode applyTo(ObjectNode pod) {
     ObjectNode merged = merge(pod);
     requireSame(FIXED_IN_POD, pod, merged, "the pod");
+    for (JsonNode volume : pod.at("/spec/volumes")) {
+      if (merged.at("/spec/volumes").valueStream().noneMatch(volume::equals)) {
+        throw failure("it may not change Ingot's own " + volume.path("name").asText());
+      }
+    }
     Map<String, JsonNode> patched = new HashMap<>();
     merged.at("/spec/containers").forEach(it -> patched.put(it.path("name").asText(), it));
     List<String> roles = Stream.of(PodSpec.Role.values()).map(Text::enumName).toList();
@@ -101,10 +118,11 @@ record PodPatch(Invocation invocation, PodOptions.Patch patch) {
       if (result.succeeded() && Kubectl.json(result.stdout()) instanceof ObjectNode merged) {
         return merged;
       }
-      // kubectl quotes the whole patch, which may contain secrets.
+      // kubectl quotes the patch, which may contain secrets.
       throw failure(
           Text.shorten(
-                  Text.oneLine(result.stderr().replaceFirst("(?s)unable to parse \".*\": ", "")),
+                  Text.oneLine(
+                      result.stderr().replaceAll("(?s)unable to parse \".*\": |map\\[.*]", "")),
                   300)
               .replaceFirst("^error: ", ""));
     } catch (IOException e) {

@@ -169,22 +169,21 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
     if (cards.isEmpty()) {
       return submit(node, List.of(), deadline, scope);
     }
-    Optional<ImageUnderTest> image = verification.containerImage();
-    if (image.isPresent()) {
-      try (Session withoutCards = submit(node, List.of(), deadline, scope)) {
-        new RemoteHost(withoutCards, verification).requireEngine(image.get());
-      }
-    }
+    // The first job's epilog takes some of the time that the node had to become free.
+    Instant until =
+        confirmEngine(node, verification, deadline, scope)
+            ? Instant.now().plus(fleet.startTimeout())
+            : deadline;
     List<String> gres = List.of("--gres=" + cards);
     List<String> share = node.share(fleet.invocation().environment());
     try {
-      return submit(node, Stream.concat(gres.stream(), share.stream()).toList(), deadline, scope);
+      return submit(node, Stream.concat(gres.stream(), share.stream()).toList(), until, scope);
     } catch (Failure e) {
       if (share.isEmpty()) {
         throw e;
       }
       // A partition or an account may allow less. Slurm then refuses the job, or lets it wait.
-      Session smaller = submit(node, gres, deadline, scope);
+      Session smaller = submit(node, gres, until, scope);
       fleet
           .invocation()
           .progress()
@@ -192,6 +191,28 @@ public record SlurmTarget(Fleet fleet, String partition, List<String> named) imp
               "%s: going on with Slurm's default CPUs and memory, as it did not grant %s"
                   .formatted(node.name(), String.join(" ", share)));
       return smaller;
+    }
+  }
+
+  /**
+   * Asks in a job with no cards, and fails if the node has no engine. False if the question stays
+   * open.
+   */
+  private boolean confirmEngine(
+      SlurmNode node, Verification verification, Instant deadline, Cleanup scope) {
+    Optional<ImageUnderTest> image = verification.containerImage();
+    if (image.isEmpty()) {
+      return false;
+    }
+    Session withoutCards;
+    try {
+      withoutCards = submit(node, List.of(), deadline, scope);
+    } catch (Failure e) {
+      return false; // Some partitions take no job without a card.
+    }
+    try (withoutCards) {
+      new RemoteHost(withoutCards, verification).requireEngine(image.get());
+      return true;
     }
   }
 

@@ -1,7 +1,8 @@
 # shellcheck shell=sh
 # Follows each program as the kernel would, without running it. Arguments: pairs of HOW and NAME.
 # HOW is "exec" (as an engine starts it), "shell" (as execvp does, which hands a file of no known
-# format to sh) or "script" (an interpreter reads it).
+# format to sh) or "script" (an interpreter reads it). "wrapped" is the first argument of the program
+# before it, and gives an "unwrapped" row if that is a script which would exec a missing program.
 # Prints "user", "directory", each "closed" search path, a "program" or a "fault" row for each pair, and "end".
 image_path=$PATH
 PATH=/usr/bin:/bin:$PATH
@@ -131,6 +132,14 @@ inspect() {
   esac
 }
 
+# Arguments: SCRIPT ARGUMENT. A script that names the argument may treat it as a word of its own.
+inspect_wrapper() {
+  [ "$(head -c 2 "$1")" = '#!' ] || return 0
+  text=$(head -c 65536 "$1")
+  case $text in *"$2"*) return 0 ;; *'exec "$@"'*) ;; *) return 0 ;; esac
+  [ -f "$2" ] || (PATH=$image_path && command -v "$2" >/dev/null) || printf 'unwrapped\t%s\t%s\n' "$1" "$2"
+}
+
 printf 'user\t%s\n' "$(id -u):$(id -g)"
 if [ -x . ]; then access=open; else access=closed; fi
 printf 'directory\t%s\t%s\n' "$access" "$(pwd)"
@@ -141,7 +150,7 @@ while [ -n "$rest" ]; do
   [ -z "$closed" ] || printf 'closed\t%s\t%s\n' "$entry" "$closed"
 done
 while [ $# -ge 2 ]; do
-  (
+  [ "$1" = wrapped ] || (
     how=$1 needed_by='' depth=0 byte_order=1
     if [ "$1" = script ]; then
       [ -d "$2" ] || require_file "$2"
@@ -151,6 +160,7 @@ while [ $# -ge 2 ]; do
       search_path "$2"
       found=$file
       inspect "$1" "$file"
+      [ "${3-}" != wrapped ] || inspect_wrapper "$found" "$4"
     fi
     printf 'program\t%s\n' "$found"
   ) || exit

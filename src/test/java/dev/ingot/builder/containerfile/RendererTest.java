@@ -223,6 +223,9 @@ class RendererTest {
   @Test
   void aProfileWithNoBaseCannotBeRendered() {
     assertThatThrownBy(() -> render("")).hasMessageContaining("has no base to build on");
+    Fixtures.write(directory.resolve("Containerfile"), "FROM example.com/own");
+    assertThatThrownBy(() -> render("containerfile: Containerfile\npackages: [jq]"))
+        .hasMessageContaining("so they need a base");
   }
 
   private String render(String keys) throws IOException {

@@ -30,13 +30,14 @@ class StartCheckTest {
       delimiterString = " => ",
       textBlock =
           """
-          /a,b.sh => EXEC /a
-          /usr/bin/tini,-g,--,env,A=1,serve,x => EXEC /usr/bin/tini; SHELL env; SHELL serve
+          /a,b.sh => EXEC /a; WRAPPED b.sh
+          /a,--port => EXEC /a
+          /usr/bin/tini,-g,--,env,A=1,serve,x => EXEC /usr/bin/tini; SHELL env; SHELL serve; WRAPPED x
           env,-u,A,serve => EXEC env
           env,PATH=/x,serve => EXEC env
           tini,-- => EXEC tini
           sh,-c,/app/run --port $PORT => EXEC sh; SHELL /app/run
-          bash,-ec,exec serve now => EXEC bash; SHELL serve
+          bash,-ec,exec serve now => EXEC bash; SHELL serve; WRAPPED now
           sh,-c,cd /app => EXEC sh
           sh,-c,server --port 80 => EXEC sh; SHELL server
           sh,-c,python3 -u /app/main.py --port=$PORT => EXEC sh; SHELL python3; SCRIPT /app/main.py

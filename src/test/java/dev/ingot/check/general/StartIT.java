@@ -33,6 +33,10 @@ class StartIT {
       tool => PASS /s/second/tool can start
       env,/s/bare => PASS
       bash,plain => PASS
+      /s/wrapper,tool => PASS
+      /s/wrapper,migrate => PASS
+      /s/good,no-server => PASS
+      /s/wrapper,no-server => WARN passes no-server to exec
       /s/none => FAIL /s/none does not exist
       bash -l => FAIL bash -l is not on PATH (/s/first:
       /s/link => FAIL is a broken link to gone

@@ -25,9 +25,11 @@ class RegistriesConfTest {
       location = "ours.example/alpine"
       [[registry]]
       prefix = "*.vendor.example"
+      location = ""
       mirror-by-digest-only = true
       mirror = [{location = "cache.example/vendor"}]
       [[registry]]
+      prefix = ""
       location = "bad.example"
       blocked = true
       """;

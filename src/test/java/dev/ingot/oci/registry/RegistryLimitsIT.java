@@ -185,6 +185,7 @@ class RegistryLimitsIT {
     referrers.add(
         List.of(new Artifact("text/plain", Map.of(), List.of(part)).putIn(store, image)),
         run.progress::warn);
+    store.tag(image, "sha256-" + image.digest().hex() + ".sig");
     proxy.on("/referrers/", ALWAYS, it -> it.answer(401, ""));
 
     assertThatThrownBy(referrers::list).hasMessageContaining("401");

@@ -120,11 +120,18 @@ class SplitTest {
             .file("usr/old.py", "touched")
             .file("app/by_time.py", "")
             .file("app/__pycache__/by_time.cpython-311.opt-1.pyc", new byte[16])
+            .file("src/linked.py", "")
+            .link("app/linked.py", "../src/linked.py")
+            .file("app/__pycache__/linked.cpython-311.pyc", new byte[16])
             .file("app/by_hash.py", "")
             .file("app/__pycache__/by_hash.cpython-311.pyc", new byte[] {1, 2, 3, 4, 3, 0, 0, 0});
     RpmFiles rpm =
         rows ->
-            List.of("warning: anything", "b.noarch\t" + TODAY + "\t/bin/from-rpm").forEach(rows);
+            List.of(
+                    "warning: anything",
+                    "b.noarch\t0\t" + PACKAGED + "\t/bin/from-rpm",
+                    "b.noarch\t64\t" + TODAY + "\t/var/lib/rpm/rpmdb.sqlite")
+                .forEach(rows);
 
     assertThat(times(split(List.of(base, step.bytes()), new Split(1, rpm))))
         .containsAllEntriesOf(
@@ -134,6 +141,8 @@ class SplitTest {
                 "usr/bin/edited", FIXED,
                 "opt/unpacked", FIXED,
                 "usr/old.py", TODAY,
+                "src/linked.py", TODAY,
+                "var/lib/rpm/rpmdb.sqlite", FIXED,
                 "app/by_time.py", TODAY,
                 "app/by_hash.py", FIXED));
   }

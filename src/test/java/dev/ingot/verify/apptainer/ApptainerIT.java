@@ -47,7 +47,8 @@ class ApptainerIT {
             .with("INGOT_ENGINE", "apptainer")
             .with("APPTAINER_CACHEDIR", directory + "/cache")
             .with("APPTAINER_BIND", directory + ":/data")
-            .with("LEAK", "yes");
+            .with("LEAK", "yes")
+            .with("APPTAINERENV_LEAK", "yes");
   }
 
   @Test
@@ -66,6 +67,22 @@ class ApptainerIT {
     Ingot.Result again = ingot.run("verify", image, "--only", "broken").expect(1);
     assertThat(again.stdout()).containsPattern("FAIL +broken");
     assertThat(again.stderr()).doesNotContain("Converting");
+  }
+
+  @Test
+  void aPassAsAnotherUserThanTheImagesDoesNotProveTheImageStage() {
+    Fixtures.write(
+        directory.resolve("user.yaml"), "{version: 1, name: user, extends: p.yaml, user: '1000'}");
+    Fixtures.write(
+        directory.resolve("key.yaml"),
+        "{version: 1, name: key, checks: {key: {type: command, run: cat /root/key}}}");
+    String other =
+        Ingot.in(directory).run("build", "user.yaml", "--push", "oci:candidates").reference();
+
+    assertThat(ingot.run("verify", other, "--profile", "key.yaml").expect(0).stdout())
+        .containsPattern("PASS +key")
+        .contains("as-another-user", "Unproven: image");
+    ingot.run("publish", other, "oci:release", "--profile", "key.yaml").expect(1);
   }
 
   @Test

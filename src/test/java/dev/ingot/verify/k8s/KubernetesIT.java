@@ -175,6 +175,7 @@ class KubernetesIT {
         directory.resolve("patch.yaml"),
         """
         spec:
+          runtimeClassName: cards
           tolerations: [{key: sku, value: gpu, effect: NoSchedule}]
           containers:
             - {name: image, resources: {requests: {cpu: 10m}}}
@@ -182,6 +183,12 @@ class KubernetesIT {
             - {name: machine, resources: {requests: {cpu: 10m}}}
             - {name: hardware, resources: {requests: {cpu: 10m}}, env: [{name: TOKEN, value: s3cret}]}
         """);
+    cluster.kubectl(
+        "create",
+        "-f",
+        lab.write(
+            "class.yaml",
+            "apiVersion: node.k8s.io/v1\nkind: RuntimeClass\nmetadata: {name: cards}\nhandler: runc\n"));
     cluster.offer("n1", "example.com/slice");
     cluster.kubectl("taint", "node", "n1", "sku=gpu:NoSchedule");
     try {
@@ -228,6 +235,10 @@ class KubernetesIT {
       spec: {containers: [{name: hardware, image: other}]}                 | 2 | may not set image
       spec: {containers: [{name: image, env: [{name: A, value: b}]}]}      | 2 | may not set env
       spec: {containers: [{name: hardwear}]}                               | 2 | "hardware"
+      spec: {containers: [{name: hardware, securityContext: {runAsUser: 0}}]} | 2 | may not set securityContext.runAsUser
+      spec: {hostPID: true}                                                | 2 | may not set spec.hostPID
+      spec: {containers: [{nmae: hardware, value: s3cret}]}                | 2 | merge key
+      spec: {containers: [{name: hardware, resources: {limits: {hugepages-2Mi: 2Mi, memory: 1Gi}}}]} | 3 | Insufficient hugepages-2Mi
       spec: {nodeName: n2}                                                 | 2 | may not set spec.nodeName
       spec: [                                                              | 2 | --pod-patch patch.yaml:
       spec: {runtimeClass: nvidia}                                         | 3 | unknown field "spec.runtimeClass"
@@ -236,9 +247,11 @@ class KubernetesIT {
       String patch, int exitCode, String said) {
     Fixtures.write(directory.resolve("patch.yaml"), patch);
 
-    Ingot.Result result = verify("k8s://ingot/n1", "--pod-patch", "patch.yaml").expect(exitCode);
+    Ingot.Result result =
+        verify("k8s://ingot/n1", "--pod-patch", "patch.yaml", "--start-timeout", "1s")
+            .expect(exitCode);
 
-    assertThat(result.stdout() + result.stderr()).contains(said);
+    assertThat(result.stdout() + result.stderr()).contains(said).doesNotContain("s3cret");
   }
 
   @Test

@@ -9,6 +9,8 @@ script() {
   chmod "${3-755}" "$1"
 }
 script good '#!/bin/sh\ntouch /tmp/ran\n'
+# shellcheck disable=SC2016
+script wrapper '#!/bin/sh\n[ "$1" != migrate ] || exit 0\nexec "$@"\n'
 script good-env '#! /usr/bin/env bash\n'
 script good-split '#!/usr/bin/env -S bash -e\n'
 script nested '#!/s/good\n'
