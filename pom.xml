@@ -97,7 +97,7 @@
       <artifactId>docker-java-core</artifactId>
       <version>3.7.1</version>
       <exclusions>
-        <!-- Only for Docker Java's TLS, which Ingot leaves to the engine's client. -->
+        <!-- Bouncy Castle is declared below, so that its parts have one version. -->
         <exclusion>
           <groupId>org.bouncycastle</groupId>
           <artifactId>*</artifactId>
@@ -110,14 +110,19 @@
       <version>3.7.1</version>
     </dependency>
     <dependency>
+      <groupId>com.github.docker-java</groupId>
+      <artifactId>docker-java-transport-zerodep</artifactId>
+      <version>3.7.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
       <version>1.87</version>
     </dependency>
     <dependency>
-      <groupId>com.github.docker-java</groupId>
-      <artifactId>docker-java-transport-zerodep</artifactId>
-      <version>3.7.1</version>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.87</version>
     </dependency>
     <dependency>
       <!-- Annotations on the transport's classes, without which javac warns. -->
