@@ -4,31 +4,92 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.ingot.system.Failure;
 import java.io.IOException;
+import java.net.Socket;
+import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyStore;
+import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.List;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.X509KeyManager;
+import org.apache.hc.core5.http.NoHttpResponseException;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
+import org.jspecify.annotations.Nullable;
 
 /** The client certificates for one server: each {@code NAME.cert} with its {@code NAME.key}. */
-final class ClientCertificates {
+final class ClientCertificates implements X509KeyManager {
+  private final X509KeyManager keys;
+  private volatile boolean requested;
+  private volatile boolean accepted;
 
-  private ClientCertificates() {}
+  /** The connection broke after a request for a certificate, and before any response. */
+  static final class PerhapsRejected extends IOException {
+    private static final long serialVersionUID = 1;
 
-  static KeyManager[] in(CertsDirectories directories) {
-    List<Path> certificates = directories.files(".cert");
-    if (certificates.isEmpty()) {
-      return new KeyManager[0];
+    private PerhapsRejected(IOException cause) {
+      super(Failure.reason(cause), cause);
     }
+  }
+
+  ClientCertificates(CertsDirectories directories) {
+    this.keys = load(directories.files(".cert"));
+  }
+
+  /** To be called when the server has responded. */
+  void markAccepted() {
+    accepted = true;
+  }
+
+  /**
+   * In TLS 1.3 a server rejects a client only after the client's handshake has ended. Its alert is
+   * then often lost, as it closes the connection while the request is being sent.
+   */
+  IOException explain(IOException error) {
+    boolean closed = error instanceof SocketException || error instanceof NoHttpResponseException;
+    return closed && requested && !accepted ? new PerhapsRejected(error) : error;
+  }
+
+  @Override
+  public @Nullable String chooseClientAlias(String[] types, Principal[] issuers, Socket socket) {
+    requested = true;
+    return keys.chooseClientAlias(types, issuers, socket);
+  }
+
+  @Override
+  public String[] getClientAliases(String type, Principal[] issuers) {
+    return keys.getClientAliases(type, issuers);
+  }
+
+  @Override
+  public X509Certificate[] getCertificateChain(String alias) {
+    return keys.getCertificateChain(alias);
+  }
+
+  @Override
+  public PrivateKey getPrivateKey(String alias) {
+    return keys.getPrivateKey(alias);
+  }
+
+  @Override
+  public String chooseServerAlias(String type, Principal[] issuers, Socket socket) {
+    throw new UnsupportedOperationException("Ingot is never a server");
+  }
+
+  @Override
+  public String[] getServerAliases(String type, Principal[] issuers) {
+    throw new UnsupportedOperationException("Ingot is never a server");
+  }
+
+  private static X509KeyManager load(List<Path> certificates) {
     try {
       char[] noPassword = {};
       KeyStore store = KeyStore.getInstance("JKS");
@@ -50,7 +111,7 @@ final class ClientCertificates {
       KeyManagerFactory factory =
           KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
       factory.init(store, noPassword);
-      return factory.getKeyManagers();
+      return (X509KeyManager) factory.getKeyManagers()[0];
     } catch (GeneralSecurityException | IOException e) {
       throw Failure.environment(
           "cannot use the client certificate in %s: %s".formatted(certificates, e.getMessage()));

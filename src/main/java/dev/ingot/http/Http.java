@@ -47,7 +47,9 @@ public final class Http {
   private final Timeouts timeouts;
   private final Proxies proxies;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
-  private final Map<Origin, CloseableHttpClient> clients = new ConcurrentHashMap<>();
+  private final Map<Origin, Client> clients = new ConcurrentHashMap<>();
+
+  private record Client(CloseableHttpClient http, ClientCertificates certificates) {}
 
   public Http(Invocation invocation, ConnectionOptions connections, Timeouts timeouts) {
     this.invocation = invocation;
@@ -115,13 +117,14 @@ public final class Http {
             .setTargetPreferredAuthSchemes(List.of())
             .setProtocolUpgradeEnabled(false)
             .build());
-    CloseableHttpClient client =
+    Client client =
         clients.computeIfAbsent(Origin.of(request.address()), origin -> newClient(origin, proxy));
     Route route = new Route(Origin.of(request.address()), proxy);
     HttpClientContext context = contextFor(proxy);
     Response response;
     try {
-      ClassicHttpResponse reply = client.executeOpen(null, message, context);
+      ClassicHttpResponse reply = client.http().executeOpen(null, message, context);
+      client.certificates().markAccepted();
       if (reply.getCode() == 407) {
         throw Failure.environment(
             "the proxy refused the login. Check the user and password in HTTPS_PROXY or HTTP_PROXY");
@@ -133,8 +136,10 @@ public final class Http {
       if (upload.stalled()) {
         throw new SocketTimeoutException("the upload stalled");
       }
-      if (e instanceof IOException error && Retries.isUnreachable(error)) {
-        throw route.unreachable(error);
+      if (e instanceof IOException error) {
+        throw Retries.isUnreachable(error)
+            ? route.unreachable(error)
+            : client.certificates().explain(error);
       }
       throw e;
     }
@@ -147,15 +152,16 @@ public final class Http {
   }
 
   /** One client per server, because each has its own certificates in {@code certs.d}. */
-  private CloseableHttpClient newClient(Origin server, Optional<Proxies.Proxy> proxy) {
+  private Client newClient(Origin server, Optional<Proxies.Proxy> proxy) {
     CertsDirectories directories = new CertsDirectories(invocation.environment(), server);
     TrustedRoots roots =
         new TrustedRoots(invocation.environment(), connections.extraRoots(), directories);
+    ClientCertificates certificates = new ClientCertificates(directories);
     var pool =
         PoolingHttpClientConnectionManagerBuilder.create()
             .setTlsSocketStrategy(
                 new DefaultClientTlsStrategy(
-                    roots.context(ClientCertificates.in(directories)),
+                    roots.context(certificates),
                     HostnameVerificationPolicy.BOTH,
                     new DefaultHostnameVerifier()))
             .setMaxConnTotal(CONNECTIONS_PER_SERVER)
@@ -180,10 +186,9 @@ public final class Http {
             .disableRedirectHandling()
             .disableContentCompression()
             .disableCookieManagement();
-    return invocation
-        .cleanup()
-        .acquire(builder::build, it -> it.close(CloseMode.IMMEDIATE))
-        .value();
+    return new Client(
+        invocation.cleanup().acquire(builder::build, it -> it.close(CloseMode.IMMEDIATE)).value(),
+        certificates);
   }
 
   private static HttpClientContext contextFor(Optional<Proxies.Proxy> proxy) {

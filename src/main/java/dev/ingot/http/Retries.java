@@ -141,12 +141,11 @@ public final class Retries {
   }
 
   private static String reason(IOException error) {
-    if (wantsClientCertificate(error)) {
+    if (wantsClientCertificate(error) || error instanceof ClientCertificates.PerhapsRejected) {
       return "the server wants a client certificate that it trusts (%s). Put NAME.cert and NAME.key in ~/.config/containers/certs.d/HOST[:PORT]"
           .formatted(error.getMessage());
     }
     if (isBadCertificate(error)) {
-
       return "the server's certificate is not trusted (%s). If it uses a private CA, pass --ca FILE"
           .formatted(
               Response.excerpt(String.valueOf(ExceptionUtils.getRootCause(error).getMessage())));

@@ -52,10 +52,10 @@ final class TrustedRoots implements X509TrustManager {
     this.directories = directories;
   }
 
-  SSLContext context(KeyManager[] clientCertificates) {
+  SSLContext context(KeyManager clientCertificates) {
     try {
       SSLContext context = SSLContext.getInstance("TLS");
-      context.init(clientCertificates, new TrustManager[] {this}, null);
+      context.init(new KeyManager[] {clientCertificates}, new TrustManager[] {this}, null);
       return context;
     } catch (GeneralSecurityException e) {
       throw Failure.environment("cannot set up TLS: " + e.getMessage());

@@ -140,6 +140,6 @@ class EngineIT {
 
     assertThatThrownBy(() -> engine.load(new ByteArrayInputStream("no tar".getBytes(UTF_8))))
         .isInstanceOf(Failure.class)
-        .hasMessageStartingWith("cannot load an image into " + rig);
+        .hasMessageStartingWith("cannot load an image into " + engine.kind());
   }
 }
