@@ -75,7 +75,7 @@ class BasesIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("real")
   void bootstrapsDebianOnceAndLeavesNothingWhenInterrupted() throws IOException {
     Tools.require("mmdebstrap");
     Ingot ingot = Ingot.in(directory).on(EngineRig.podman());

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** examples/model-server: two stages that compile a C program on intel-gpu-debian. */
-@Tag("slow")
+@Tag("real")
 class ModelServerIT {
   /** The second engine takes the first one's foundation from here. */
   @TempDir static Path foundations;

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One profile for amd64 and arm64, from the build to the published index. */
-@Tag("slow")
+@Tag("real")
 class PlatformsIT {
   private static final String BOTH = "--platform=linux/amd64,linux/arm64";
   private static final String PROFILE =
@@ -138,7 +138,6 @@ class PlatformsIT {
   }
 
   @Test
-  @Tag("real")
   void locksDebiansOwnPackagesForEachPlatform() throws IOException {
     Ingot ingot = Ingot.in(directory).on(EngineRig.podman());
     Files.writeString(directory.resolve("hello.yaml"), PROFILE.formatted(base));

@@ -151,7 +151,7 @@ class ReleaseIT {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("real")
   void sixteenRunsAtOnceLoseNoResultAndOneFailureClosesTheGate() throws IOException {
     String candidate = candidate();
     runner().run("verify", candidate, "--on=host", "--attach").expect(0);

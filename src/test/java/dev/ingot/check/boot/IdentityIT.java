@@ -51,6 +51,7 @@ class IdentityIT {
   }
 
   @Test
+  @Tag("real")
   void aMachineMakesItsOwnHostKeys() {
     assertThat(DebianBoot.ingot(directory).run("verify", image, "--on", "vm").stdout())
         .containsPattern("PASS +units")

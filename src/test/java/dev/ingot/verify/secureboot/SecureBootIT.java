@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real firmware, shim and kernel, and one image with modules from two keys of the same name. */
-@Tag("slow")
+@Tag("real")
 class SecureBootIT {
   private static final String KEYS =
       """
