@@ -92,6 +92,12 @@ public final class FileIndex {
     return Optional.ofNullable(inodes.get(realPath));
   }
 
+  /** The index's own copy of a path if it has one, so that memory holds the text only once. */
+  public String intern(String realPath) {
+    String own = inodes.ceilingKey(realPath);
+    return own != null && own.equals(realPath) ? own : realPath;
+  }
+
   /** What a program would open at {@code path}. */
   public Optional<Inode> find(String path) {
     return at(resolve(path));

@@ -3,6 +3,8 @@ package dev.ingot.oci.layer;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import com.google.common.io.Files;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,6 +52,7 @@ public final class LayerListing {
           "(?s)\\xfe\\xed\\xfe\\xed|[\\w-]+:[^:\\n]*:\\d+:|[^\\x00]*?-----BEGIN CERTIFICATE");
 
   private final Map<String, Inode> inodes = new LinkedHashMap<>();
+  private final Interner<Inode> distinctInodes = Interners.newStrongInterner();
   private final Set<String> unlistedDirectories = new HashSet<>();
   private final List<String> removed = new ArrayList<>();
   private final List<String> emptied = new ArrayList<>();
@@ -147,7 +150,7 @@ public final class LayerListing {
     if (isConfiguration(path) || file.type() != Inode.Type.FILE) {
       inodes.put(path, file);
     } else if (path.chars().filter(character -> character == '/').count() <= NAMED_DEPTH) {
-      inodes.put(path, file.withContent(Optional.empty()));
+      inodes.put(path, distinctInodes.intern(file.withContent(Optional.empty())));
     } else {
       deep.add(hash(path));
     }

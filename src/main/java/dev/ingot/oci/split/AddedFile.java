@@ -24,6 +24,9 @@ final class AddedFile {
 
   boolean keepsTime;
 
+  /** Whether it may have more than one name. */
+  boolean isHardLinked;
+
   /** Whether the steps also added its compiled Python file. */
   boolean isCompiled;
 

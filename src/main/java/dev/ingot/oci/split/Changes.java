@@ -21,9 +21,13 @@ final class Changes {
   final NavigableSet<String> hidden = new TreeSet<>();
 
   private final Predicate<String> inBase;
+  private final FileIndex index;
 
-  /** {@code inBase} must be true for every path of the base. */
-  Changes(Predicate<String> inBase) {
+  /**
+   * {@code inBase} must be true for every path of the base. {@code index} is of the whole image.
+   */
+  Changes(Predicate<String> inBase, FileIndex index) {
+    this.index = index;
     this.inBase = inBase;
   }
 
@@ -61,7 +65,7 @@ final class Changes {
   }
 
   private void add(String path, AddedFile file) {
-    AddedFile replaced = added.put(path, file);
+    AddedFile replaced = added.put(index.intern(path), file);
     if (!file.isDirectory) {
       clearBelow(path);
       hidden.remove(path); // It takes the place of whatever the base has.
@@ -95,6 +99,7 @@ final class Changes {
     if (target == null || target.isDirectory) {
       throw new IOException(link.path() + " is a hard link to a file of the base");
     }
+    target.isHardLinked = true;
     return target;
   }
 

@@ -56,7 +56,7 @@ final class LayerWriter {
     writeParentsOf(path);
     TarHeader.Found found = file.find();
     long time = file.keepsTime ? file.time : FIXED_TIME;
-    String firstName = firstNames.putIfAbsent(file, path);
+    String firstName = file.isHardLinked ? firstNames.putIfAbsent(file, path) : null;
     if (firstName == null) {
       found.header().as(path, time).writeTo(out);
       file.copy(found.content(), out, buffer);

@@ -97,7 +97,7 @@ final class Packing {
   /** All names of a hard-linked file stay in one layer. */
   private List<Layer> withinLimit(List<String> owners) {
     List<Layer> layers = new ArrayList<>();
-    Map<AddedFile, Layer> placed = new HashMap<>();
+    Map<AddedFile, Layer> hardLinked = new HashMap<>();
     long bytes = 0;
     for (String path :
         owners.stream()
@@ -105,15 +105,19 @@ final class Packing {
             .sorted()
             .toList()) {
       AddedFile file = requireNonNull(files.get(path));
-      if (!placed.containsKey(file)) {
+      Layer layer = hardLinked.get(file);
+      if (layer == null) {
         bytes += file.size + OVERHEAD_BYTES;
         if (layers.isEmpty() || bytes > maxBytes) {
           layers.add(new Layer(owners, new ArrayList<>()));
           bytes = file.size + OVERHEAD_BYTES;
         }
-        placed.put(file, layers.get(layers.size() - 1));
+        layer = layers.get(layers.size() - 1);
+        if (file.isHardLinked) {
+          hardLinked.put(file, layer);
+        }
       }
-      requireNonNull(placed.get(file)).paths().add(path);
+      layer.paths().add(path);
     }
     return layers;
   }

@@ -53,7 +53,7 @@ public record Split(int baseLayers, RpmFiles rpm, long maxLayerBytes) {
             !CharMatcher.ascii().matchesAllOf(path)
                 || listings.subList(0, baseLayers).stream().anyMatch(layer -> layer.has(path));
     try (Closer tars = Closer.create()) {
-      Changes changes = new Changes(inBase);
+      Changes changes = new Changes(inBase, index);
       for (Path tar : stepTars) {
         changes.apply(tars.register(FileChannel.open(tar)));
       }
