@@ -48,14 +48,14 @@ class PruneIT {
       Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(15))));
     }
     String results = Shell.output("find", ingot.home() + "/state");
-    String images = engine.cli("images", "--quiet");
+    List<String> images = engine.cli("images", "--quiet").lines().toList();
 
     assertThat(ingot.run("prune", "--older-than", "0", "--dry-run").expect(0).stdout())
         .contains("Would remove localhost/ingot/foundation:", "Would remove sha256:");
     assertThat(stale).exists();
     assertThat(ingot.run("prune").expect(0).stdout()).hasLineCount(2);
     assertThat(List.of(converted, stale)).noneMatch(Files::exists);
-    assertThat(engine.cli("images", "--quiet")).isEqualTo(images);
+    assertThat(engine.cli("images", "--quiet").lines()).containsExactlyInAnyOrderElementsOf(images);
 
     ingot.run("prune", "--older-than", "0").expect(0);
     assertThat(engine.cli("images", "--format={{.Repository}}").lines())
